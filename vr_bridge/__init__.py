@@ -1,0 +1,1 @@
+"""One camera turns a dancer into an avatar, and her gestures into commands."""

@@ -1,0 +1,1 @@
+"""Skeleton, rotations, and the types that stages hand on."""

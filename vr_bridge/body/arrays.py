@@ -1,0 +1,52 @@
+"""Array types, and the vector maths that NumPy lacks or is slow at for a few dozen points."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Image: TypeAlias = NDArray[np.uint8]
+
+_NEXT, _PREVIOUS = np.array([1, 2, 0]), np.array([2, 0, 1])
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    """[..., N] x [..., N] -> [..., 1]."""
+    product: Floats = np.vecdot(a, b)[..., None]
+    return product
+
+
+def length(vectors: Floats) -> Floats:
+    """[..., N] -> [..., 1]."""
+    return np.sqrt(dot(vectors, vectors))
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale to length one. A zero vector stays zero."""
+    return vectors / (length(vectors) + 1e-12)
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    return a.take(_NEXT, -1) * b.take(_PREVIOUS, -1) - a.take(_PREVIOUS, -1) * b.take(_NEXT, -1)
+
+
+def smoothstep(value: Floats, low: float, high: float) -> Floats:
+    """0 below `low`, 1 above `high`, and an S-curve between."""
+    x = np.minimum(np.maximum((value - low) / (high - low), 0.0), 1.0)
+    return x * x * (3 - 2 * x)
+
+
+def fade(dt: float, half_life: float) -> float:
+    """The share of the way to its target that a smoothed value moves in `dt` seconds."""
+    return 1.0 - float(0.5 ** (dt / half_life))
+
+
+def interpolate(times: Floats, values: Floats, at: Floats) -> Floats:
+    """Values [T, ...] at other times, linearly, holding the first and last beyond the ends."""
+    place = np.interp(at, times, np.arange(len(times)))
+    share = (place % 1).reshape(-1, *[1] * (values.ndim - 1))
+    between: Floats = values[np.floor(place).astype(int)] * (1 - share) + values[np.ceil(place).astype(int)] * share
+    return between
