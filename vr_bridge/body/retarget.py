@@ -49,8 +49,7 @@ def standardize(motion: Motion) -> Motion:
 
     Frames that lack a limb are left out, so the result may be empty.
     """
-    known = np.isfinite(motion.positions[:, LIMBS]).all((1, 2))
-    motion = motion[known]
+    motion = motion[np.asarray(np.isfinite(motion.positions[:, LIMBS]).all((1, 2)))]
     if not len(motion):
         return motion
     positions = motion.positions / size(motion.positions)
@@ -60,6 +59,7 @@ def standardize(motion: Motion) -> Motion:
         world = _from_positions(positions)
     placed = skeleton.place(world, np.zeros(3))
     placed += (centre(positions, HIPS) - centre(placed, HIPS))[:, None]
+    placed[..., 1] += (positions[:, LIMBS, 1].min(1) - placed[:, LIMBS, 1].min(1))[:, None]
     clearance = (placed - skeleton.REST)[:, ANKLES + TOES, 1].min(1)
     placed[..., 1] -= np.percentile(clearance, 15)
     return Motion(motion.times, placed, rot.to_quaternions(skeleton.to_local(world)), contacts=motion.contacts)

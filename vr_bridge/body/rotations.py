@@ -8,6 +8,7 @@ import numpy as np
 from vr_bridge.body.arrays import Floats, cross, dot, length, unit
 
 IDENTITY = np.eye(3)
+_NUDGE = np.array([3e-8, 1e-8, 2e-8])
 _SKEW = cross(IDENTITY[None], IDENTITY[:, None]).reshape(3, 9)  # v @ _SKEW is the matrix of "v x"
 
 
@@ -61,8 +62,7 @@ def between(start: Floats, end: Floats) -> Floats:
     """The shortest turns that take the directions `start` to `end`. A zero vector gives no turn."""
     a, b = unit(start), unit(end)
     # Opposite directions leave the axis open: the nudge picks one that is square to them.
-    axis = cross(a, b + np.array([3e-9, 1e-9, 2e-9]))
-    return from_quaternions(np.concatenate([axis, dot(a, b) + np.maximum(dot(a, a) * dot(b, b), 1.0) + 1e-11], -1))
+    return from_quaternions(np.concatenate([cross(a, b + _NUDGE), dot(a, b) + 1], -1))
 
 
 def from_axes(left: Floats, up: Floats) -> Floats:

@@ -103,9 +103,11 @@ def centre(positions: Floats, joints: list[int]) -> Floats:
 
 def mirror_positions(positions: Floats) -> Floats:
     """[..., 22, 3]: the same movement done on the other side."""
-    return positions.take(OTHER_SIDE, -2) * FLIP
+    mirrored: Floats = positions.take(OTHER_SIDE, -2) * FLIP
+    return mirrored
 
 
 def mirror_rotations(rotations: Floats) -> Floats:
     """[..., 22, 3, 3], local or world: the same movement done on the other side."""
-    return rotations.take(OTHER_SIDE, -3) * (FLIP[:, None] * FLIP)
+    mirrored: Floats = rotations.take(OTHER_SIDE, -3) * (FLIP[:, None] * FLIP)
+    return mirrored

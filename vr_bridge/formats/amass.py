@@ -28,7 +28,7 @@ def read_amass(path: Path, offsets: Floats = OFFSETS) -> Motion:
     """The file holds no bone lengths, so the body has `offsets` [22, 3]. Z up and Y up are told apart by posture."""
     arrays = read_arrays(path, ("poses", "trans", *_RATES))
     poses = numbers(path, arrays, "poses", None, None)
-    root = numbers(path, arrays, "trans", len(poses), 3)
+    root: Floats = numbers(path, arrays, "trans", len(poses), 3)
     rate = numbers(path, arrays, next((name for name in _RATES if name in arrays), _RATES[0]))
     if not len(poses) or poses.shape[1] < 66 or not rate > 0:
         raise BridgeError(f"{path}: AMASS motion needs frames of at least 66 pose values, and a frame rate above 0.")
