@@ -37,7 +37,8 @@ def cross(a: Floats, b: Floats) -> Floats:
 def smoothstep(value: Floats, low: float, high: float) -> Floats:
     """0 below `low`, 1 above `high`, and an S-curve between."""
     x = np.minimum(np.maximum((value - low) / (high - low), 0.0), 1.0)
-    return x * x * (3 - 2 * x)
+    curve: Floats = x * x * (3 - 2 * x)
+    return curve
 
 
 def fade(dt: float, half_life: float) -> float:

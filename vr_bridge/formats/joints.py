@@ -22,7 +22,7 @@ Arrays = dict[str, NDArray[Any]]
 def read_arrays(path: Path, names: tuple[str, ...]) -> Arrays:
     """Those of the named arrays that a `.npz` file has. Nothing is ever unpickled."""
     try:
-        with zipfile.ZipFile(path) as packed, np.lib.npyio.NpzFile(path) as archive:
+        with path.open("rb") as file, zipfile.ZipFile(file) as packed, np.lib.npyio.NpzFile(file) as archive:
             if sum(entry.file_size for entry in packed.infolist()) > LARGEST_UNPACKED:
                 raise BridgeError(f"{path} unpacks to more than 1 GiB. Split it into shorter takes.")
             return {name: np.asarray(archive[name]) for name in names if name in archive}

@@ -1,0 +1,36 @@
+"""Reading a take from any motion file."""
+
+from pathlib import Path
+
+from vr_bridge.body.motion import Motion
+from vr_bridge.errors import BridgeError
+from vr_bridge.formats.amass import is_amass, read_amass
+from vr_bridge.formats.bvh import read_bvh
+from vr_bridge.formats.joints import read_joints
+
+MOTION_SUFFIXES = (".bvh", ".npz")
+LARGEST_FILE = 512 << 20  # bytes
+
+
+def read_motion(path: Path) -> Motion:
+    """A BVH, AMASS-layout or joints file."""
+    try:
+        if not 0 < (size := path.stat().st_size) <= LARGEST_FILE:
+            raise BridgeError(f"{path} is larger than 512 MiB. Split the take." if size else f"{path} is empty.")
+        match path.suffix.lower():
+            case ".bvh":
+                return read_bvh(path)
+            case ".npz":
+                return read_amass(path) if is_amass(path) else read_joints(path)
+    except OSError as error:
+        raise BridgeError(f"Cannot read {path}: {error.strerror}.") from error
+    raise BridgeError(f"{path} is not a motion file. Those end in {' or '.join(MOTION_SUFFIXES)}.")
+
+
+def motion_files(folder: Path) -> list[Path]:
+    """Every motion file at any depth, in order, without the hidden copies that macOS and editors leave."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in MOTION_SUFFIXES and path.is_file() and not path.name.startswith(".")
+    )

@@ -1,0 +1,1 @@
+"""From 2D keypoints to 3D poses."""
