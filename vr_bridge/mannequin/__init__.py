@@ -1,0 +1,1 @@
+"""The drawn dancer: how she moves, and how she looks to a camera."""
