@@ -1,0 +1,1 @@
+"""The built-in gestures, a file each. Installed as `vr_bridge.gestures`."""

@@ -1,0 +1,1 @@
+"""The built-in scenes, a folder each. Installed as `vr_bridge.scenes`."""
