@@ -1,0 +1,1 @@
+"""From frames to 2D keypoints and identities."""

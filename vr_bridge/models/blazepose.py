@@ -1,0 +1,60 @@
+"""BlazePose's networks, ready to run: fetched and cut on first use, then kept in the user's cache."""
+
+import hashlib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import platformdirs
+
+from vr_bridge.formats.atomic import replacing
+from vr_bridge.models.fetch import Progress, download, read_networks
+
+_CUT = 1  # the version of the cached files; raise it whenever cut.py changes what it makes
+
+
+@dataclass(frozen=True)
+class BlazePose:
+    """Two LiteRT models. Any number of trackers can share them."""
+
+    detector: bytes = field(repr=False)
+    landmarks: bytes = field(repr=False)
+
+
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path("vr-bridge", appauthor=False)
+
+
+def load_blazepose(models: Path | None = None, progress: Progress | None = None) -> BlazePose:
+    """The networks in `models`, a folder or a `.task` bundle, or else the published ones.
+
+    Those are downloaded when the cache lacks them or is damaged, and only then is `progress` called.
+    """
+    given = read_networks(models) if models else None
+    source = hashlib.sha256(b"".join(given)).hexdigest()[:16] if given else "published"
+    path = cache_folder() / f"blazepose-{source}-{_CUT}.bin"
+    if cached := _read(path):
+        return cached
+
+    from vr_bridge.models.cut import cut_networks
+
+    networks = BlazePose(*cut_networks(*(given or download(progress))))
+    _write(path, networks)
+    return networks
+
+
+def _write(path: Path, networks: BlazePose) -> None:
+    """The SHA-256 of the rest, the detector's length in eight bytes, the detector, the landmark network."""
+    body = len(networks.detector).to_bytes(8) + networks.detector + networks.landmarks
+    with replacing(path) as draft:
+        draft.write_bytes(hashlib.sha256(body).digest() + body)
+
+
+def _read(path: Path) -> BlazePose | None:
+    try:
+        stored = memoryview(path.read_bytes())
+    except OSError:
+        return None
+    if hashlib.sha256(stored[32:]).digest() != stored[:32]:
+        return None
+    split = 40 + int.from_bytes(stored[32:40])
+    return BlazePose(bytes(stored[40:split]), bytes(stored[split:]))
