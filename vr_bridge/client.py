@@ -1,0 +1,171 @@
+"""A client for the stream of a server on this machine."""
+
+import itertools
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Self
+
+import msgspec
+import numpy as np
+from websockets.exceptions import ConnectionClosed, ConnectionClosedOK, WebSocketException
+from websockets.sync.client import connect
+
+from vr_bridge import protocol
+from vr_bridge.body.stream import Pose
+from vr_bridge.errors import BridgeError
+
+PATIENCE = 10.0  # s to wait for an answer
+
+
+class StreamEnded(BridgeError):
+    """The server closed the stream in good order, as it does at the end of a video."""
+
+
+class Client:
+    """One connection, for one thread. Iterate over it for the messages of `vr_bridge.protocol`.
+
+    Read as slowly as you like: the server skips poses that you have no time for, and stale commands never come out.
+    Raises `BridgeError` when there is no server, when the connection breaks, and when a request is refused.
+    """
+
+    hello: protocol.Hello
+    _clock_offset: float
+
+    def __init__(self, port: int = protocol.DEFAULT_PORT, role: protocol.Role = "instructor") -> None:
+        self._url = f"ws://127.0.0.1:{port}/ws?role={role}"
+        self._ids = itertools.count(1)
+        self._unread: deque[protocol.FromServer] = deque()  # what arrived while a request waited for its answer
+        self._subscription: protocol.Subscribe | None = None
+        self._seq = 0
+        self._connect(self._url)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __iter__(self) -> Iterator[protocol.FromServer]:
+        """Every message, until the server ends the stream."""
+        with suppress(StreamEnded):
+            while True:
+                yield self.receive()
+
+    def receive(self, timeout: float | None = None) -> protocol.FromServer:
+        """The next message. Raises `TimeoutError` when none comes in time."""
+        while True:
+            message = self._unread.popleft() if self._unread else self._read(timeout)
+            if not protocol.is_stale(message, self.now()):
+                return message
+
+    def record(self, seconds: float) -> list[Pose]:
+        """The poses that are captured in the next `seconds`, of the first dancer to appear in them."""
+        start = self.now()
+        taken: list[protocol.Pose] = []
+        with suppress(TimeoutError):
+            while (left := start + seconds - self.now()) > 0:
+                message = self.receive(left)
+                if isinstance(message, protocol.Pose) and message.time >= start:
+                    taken.append(message)
+        return [
+            Pose(p.time, *map(np.array, (p.positions, p.rotations, p.confidence, p.inferred, p.contacts)))
+            for p in taken
+            if p.dancer == taken[0].dancer
+        ]
+
+    def now(self) -> float:
+        """The time on the server's clock."""
+        return time.monotonic() + self._clock_offset
+
+    def ping(self) -> float:
+        """Set `now` by the server's clock again, and return the round trip in seconds."""
+        sent = time.monotonic()
+        answer = self._ask(protocol.Ping())
+        received = time.monotonic()
+        self._clock_offset = max(self._clock_offset, answer.time - received)  # a message can be late, never early
+        return received - sent
+
+    def subscribe(self, dancers: Sequence[str] | None = None, types: Sequence[str] | None = None) -> None:
+        """Receive only these dancers and types of message; None means all."""
+        request = protocol.Subscribe(
+            dancers=None if dancers is None else list(dancers), types=None if types is None else list(types)
+        )
+        self._ask(request)
+        self._subscription = request
+
+    def set_scene(self, name: str) -> None:
+        self._ask(protocol.SetScene(scene=name))
+
+    def set_state(self, state: str) -> None:
+        self._ask(protocol.SetState(state=state))
+
+    def switch_gestures(self, on: bool, names: Sequence[str] | None = None) -> None:
+        """Switch the named gestures, or all of them, on or off for the whole room."""
+        self._ask(protocol.SwitchGestures(on=on, names=None if names is None else list(names)))
+
+    def reconnect(self) -> None:
+        """Connect again, and go on after the last event. `hello.resumed` says whether the server could."""
+        self.close()
+        self._connect(f"{self._url}&run={self.hello.run}&after={self._seq}")
+        if self._subscription:
+            self._ask(self._subscription)
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def _connect(self, url: str) -> None:
+        try:
+            # A short queue, as whatever waits in it grows old.
+            self._socket = connect(url, proxy=None, max_queue=2, ping_interval=None, close_timeout=0.2)
+        except (OSError, WebSocketException) as error:
+            raise BridgeError(f"No vr-bridge server answers at {url.partition('?')[0]}: {error}") from error
+        try:
+            self.hello = self._greeting()
+        except BridgeError:
+            self.close()
+            raise
+        self._clock_offset = self.hello.time - time.monotonic()
+        if not self.hello.resumed:
+            self._seq = self.hello.seq
+
+    def _greeting(self) -> protocol.Hello:
+        try:
+            data = self._bytes(PATIENCE)
+            if (version := protocol.peek(data).protocol) != protocol.VERSION:
+                raise BridgeError(
+                    f"The server speaks protocol {version}, and this client speaks {protocol.VERSION}. "
+                    "Install the same version of vr-bridge for both."
+                )
+            return msgspec.msgpack.decode(data, type=protocol.Hello)
+        except (TimeoutError, msgspec.DecodeError) as error:
+            raise BridgeError("Another program than vr-bridge answers on that port.") from error
+
+    def _bytes(self, timeout: float | None) -> bytes:
+        try:
+            return self._socket.recv(timeout, decode=False)
+        except ConnectionClosed as closed:
+            reason = closed.rcvd.reason if closed.rcvd else ""
+            kind = StreamEnded if isinstance(closed, ConnectionClosedOK) else BridgeError
+            raise kind(reason or "The connection to the server was lost.") from closed
+
+    def _read(self, timeout: float | None) -> protocol.FromServer:
+        while (message := protocol.read_message(self._bytes(timeout))) is None:
+            pass
+        if isinstance(message, protocol.Event):
+            self._seq = max(self._seq, message.seq)
+        return message
+
+    def _ask(self, request: protocol.FromClient) -> protocol.Ok:
+        request = msgspec.structs.replace(request, id=next(self._ids))
+        with suppress(ConnectionClosed):  # reading says why
+            self._socket.send(protocol.encode(request))
+        while True:
+            message = self._read(PATIENCE)
+            if isinstance(message, protocol.Ok) and message.id == request.id:
+                return message
+            if isinstance(message, protocol.Error) and message.id == request.id:
+                raise BridgeError(message.text)
+            if not isinstance(message, protocol.Pose):
+                self._unread.append(message)

@@ -1,0 +1,1 @@
+"""One port for the stream and the pages."""

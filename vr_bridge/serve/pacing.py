@@ -1,0 +1,42 @@
+"""Sending no faster than a client reads.
+
+A socket's buffers hold minutes of poses, so a slow reader would see the past however new each pose was when it was
+written. Every WebSocket library answers a ping when it reads one, so pings between the poses tell how far it has read.
+"""
+
+import asyncio
+
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame
+from websockets.protocol import State
+
+MARK = b"read"
+STRIDE = 4  # batches between pings; at most twice as many are on their way
+
+
+class PacedSocket(WebSocketsSansIOProtocol):
+    """uvicorn's WebSocket, which puts itself in the scope's state as "paced", since ASGI has no pings."""
+
+    async def run_asgi(self) -> None:
+        self._batches = 0
+        self._caught_up = asyncio.Event()
+        self._caught_up.set()
+        self.scope["state"]["paced"] = self
+        await super().run_asgi()
+
+    async def keep_pace(self) -> None:
+        """Call after each batch of messages. It waits while the client is more than a stride behind."""
+        self._batches += 1
+        if self._batches % STRIDE:
+            return
+        await self._caught_up.wait()
+        if self.conn.state is State.OPEN and not self.transport.is_closing():
+            self._caught_up.clear()
+            self.conn.send_ping(MARK)
+            self.transport.write(b"".join(self.conn.data_to_send()))
+
+    def handle_pong(self, event: Frame) -> None:
+        # Any pong will do: a client may answer only the latest of several pings.
+        if hasattr(self, "_caught_up"):
+            self._caught_up.set()
+        super().handle_pong(event)
