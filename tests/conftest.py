@@ -1,0 +1,55 @@
+import os
+import shutil
+import signal
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from vr_bridge.cli.app import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def bridge_home(tmp_path_factory, monkeypatch):
+    """No test sees the user's own data, or another test's."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("VR_BRIDGE_HOME", str(home))
+    return home
+
+
+@pytest.fixture(scope="session")
+def program():
+    """`program("node")` is its path. Without it a test skips, or in CI fails."""
+
+    def find(name):
+        if path := shutil.which(name):
+            return path
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+    return find
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def bridge(capfd, monkeypatch):
+    """`bridge("process", video, ...)` runs the command in this process, and gives its exit code and output."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["vr-bridge", *map(str, arguments)])
+        on_terminate = signal.getsignal(signal.SIGTERM)
+        with pytest.raises(SystemExit) as ending:
+            main()
+        signal.signal(signal.SIGTERM, on_terminate)
+        return Outcome(ending.value.code or 0, *capfd.readouterr())
+
+    return run

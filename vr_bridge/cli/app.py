@@ -1,0 +1,47 @@
+"""The `vr-bridge` command: its list of subcommands, and how it ends."""
+
+import io
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from vr_bridge.cli.terminal import remark, show
+from vr_bridge.errors import BridgeError
+
+# Plain help is both quicker to print and safer: nothing that a user typed is ever read as markup.
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+train = typer.Typer(no_args_is_help=True, help="Fit models to your own motion.")
+
+app.add_typer(train, name="train")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        show(f"vr-bridge {version('vr-bridge')}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+def _introduce(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """One camera turns a dancer into an avatar, and her gestures into commands."""
+
+
+def main() -> None:
+    """Exits with 0 when all went well, 1 with a message, 2 for wrong arguments, and 130 after Ctrl-C."""
+    # OpenBLAS starts a spinning thread for each core as NumPy is imported, before a pipeline can tell it not to.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot carry every name
+    try:
+        app(prog_name="vr-bridge")
+    except BridgeError as error:
+        remark(f"Error: {error}")
+        sys.exit(1)

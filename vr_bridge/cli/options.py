@@ -1,0 +1,54 @@
+"""Options that several commands share, and what those commands do first."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from vr_bridge.cli.terminal import progress
+from vr_bridge.errors import BridgeError
+
+if TYPE_CHECKING:
+    from vr_bridge.pipeline.settings import Settings
+
+People = Annotated[int, Option("--people", metavar="N", help="The most dancers to follow at once, up to 8.")]
+Fov = Annotated[float | None, Option("--fov", metavar="DEGREES", help="The camera's horizontal field of view.")]
+Height = Annotated[float | None, Option("--height", metavar="METRES", help="The dancer's height, such as 1.68.")]
+Models = Annotated[
+    Path | None, Option("--models", metavar="PATH", help="A folder or .task bundle of pose networks, for offline use.")
+]
+LibraryPath = Annotated[
+    Path | None, Option("--library", metavar="PATH", help="A pose library made by 'train library'.")
+]
+Mirrored = Annotated[
+    bool | None, Option("--mirrored/--not-mirrored", help="Whether the picture shows the dancer as a mirror would.")
+]
+Port = Annotated[int, Option("--port", metavar="N", min=0, max=65535, help="The server's port; 0 takes any free one.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+
+
+def settings(
+    people: int = 1,
+    fov: float | None = None,
+    height: float | None = None,
+    models: Path | None = None,
+    library: Path | None = None,
+) -> "Settings":
+    """Checked settings, with the user's own library unless another is named."""
+    from vr_bridge.pipeline.settings import Settings
+
+    return Settings(people, fov, height, models, library)
+
+
+def fetch_networks(models: Path | None = None) -> None:
+    """Make the pose networks ready before a pipeline needs them, with a progress bar if they must be downloaded."""
+    from vr_bridge.models.blazepose import load_blazepose
+
+    with progress("Downloading the pose networks (36 MB, once)") as report:
+        load_blazepose(models, report)
+
+
+def require_torch() -> None:
+    if not all(map(find_spec, ("torch", "onnx"))):
+        raise BridgeError('This command needs PyTorch. In a clone of vr-bridge, run: pip install ".[train]"')

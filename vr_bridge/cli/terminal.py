@@ -1,0 +1,61 @@
+"""What commands print. Results go to standard output; remarks and progress go to standard error."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """With whatever could steer a terminal spelled out, because names of files and gestures come from anywhere."""
+    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
+
+
+def show(text: str) -> None:
+    """A line of the result, as plain text."""
+    print(printable(text), flush=True)
+
+
+def show_json(**fields: object) -> None:
+    """A line of the result under `--json`."""
+    print(json.dumps(fields, allow_nan=False), flush=True)
+
+
+def remark(text: str) -> None:
+    """A warning, or news of what is going on."""
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(task: str) -> Iterator[Callable[[float, float | None], None]]:
+    """Yields `report(done, total)`, where the total may be None.
+
+    The bar appears at the first report, and goes when the work is done. With no terminal, the task is named once.
+    """
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    bar = Progress(
+        *(TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=sys.stdout.isatty(),  # lines then appear above the bar; a pipe must still get them
+    )
+    with ExitStack() as shown:
+
+        def report(done: float, total: float | None) -> None:
+            if not bar.task_ids:
+                bar.add_task(printable(task))
+                if bar.console.is_terminal:
+                    shown.enter_context(bar)
+                else:
+                    remark(f"{task}...")
+            bar.update(bar.task_ids[0], completed=done, total=total)
+            if total is not None and done >= total:
+                shown.close()
+
+        yield report

@@ -1,0 +1,1 @@
+"""Wires the stages for each dancer, and reads motion from anything."""
