@@ -32,7 +32,7 @@ class Frame:
     """
 
     time: float  # seconds
-    planes: tuple[Image, ...]  # one [H, W, 3], or a decoder's Y, U and V, each at its own size
+    planes: tuple[Image, ...]  # one [H, W, 3], or a decoder's Y, U and V of 8 or 10 bits, each at its own size
     to_rgb: Floats  # [3, 4] from the three stored channels and 1
     turns: int = 0  # quarter turns anticlockwise that set the stored picture upright
     pixel_aspect: float = 1.0  # a stored pixel's width over its height
@@ -96,4 +96,5 @@ def _sample(plane: Image, stored: Floats, size: tuple[int, int]) -> Image:
     a, b, c, d = a * width / size[0], b * width / size[1], c * height / size[0], d * height / size[1]
     matrix = np.array([[a, b, x * width + (a + b - 1) / 2], [c, d, y * height + (c + d - 1) / 2]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cast(Image, cv2.warpAffine(plane, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
+    sampled = cv2.warpAffine(plane, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cast(Image, sampled if plane.itemsize == 1 else cv2.convertScaleAbs(sampled, alpha=1 / 4))

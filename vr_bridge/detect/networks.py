@@ -33,7 +33,7 @@ class _Network:
         self._outputs = [interpreter.tensor(output["index"]) for output in interpreter.get_output_details()]
 
     def run(self, picture: Image, low: float) -> list[Floats]:
-        """Colours go in from `low` to 1. The outputs are the interpreter's own memory: drop them before the next run."""
+        """Colours go in from `low` to 1. The outputs are the interpreter's memory: drop them before the next run."""
         np.multiply(picture, np.float32((1 - low) / 255), out=self._input()[0])
         if low:
             self._input()[0] += np.float32(low)

@@ -1,0 +1,115 @@
+"""Frames as they happen. A reader that falls behind gets the newest one, so delay never builds up."""
+
+import threading
+import time
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from vr_bridge.body.frame import Frame
+from vr_bridge.capture.video import Video, is_url
+from vr_bridge.capture.webcam import find_camera
+from vr_bridge.errors import BridgeError
+
+
+class Live:
+    """Reads `frames` on a thread of its own, from the moment that iteration starts.
+
+    Iteration ends when they do, or once any thread calls `close`, and raises what they raise. With `paced`, each
+    frame waits for its time, so that a recording plays at its own speed, and is given that moment on
+    `time.monotonic`'s clock. Without, frames keep their times.
+    """
+
+    def __init__(self, frames: Iterable[Frame], name: str, paced: bool = True) -> None:
+        self.name = name  # safe to show, and the same from run to run
+        self.dropped = 0  # frames that a newer one replaced before they were read
+        self._frames, self._paced = iter(frames), paced
+        self._changed, self._closed = threading.Condition(), threading.Event()
+        self._newest: Frame | None = None
+        self._failure: Exception | None = None
+        self._ended = False
+        self._thread = threading.Thread(target=self._capture, name="capture", daemon=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._closed.set()
+        with self._changed:
+            self._changed.notify_all()
+        if self._thread.is_alive():
+            self._thread.join(1.0)  # a silent stream holds it for longer, and is left to time out
+
+    def __iter__(self) -> Iterator[Frame]:
+        if self._thread.ident is None:
+            self._thread.start()
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._newest or self._ended or self._closed.is_set())
+                frame, self._newest = self._newest, None
+            if self._closed.is_set():
+                return
+            if frame is None:
+                break
+            yield frame
+        if self._failure:
+            raise self._failure
+
+    def _capture(self) -> None:
+        try:
+            for frame in self._on_time() if self._paced else self._frames:
+                if self._closed.is_set():
+                    break
+                with self._changed:
+                    self.dropped += self._newest is not None
+                    self._newest = frame
+                    self._changed.notify()
+        except Exception as error:
+            self._failure = error
+        finally:
+            if isinstance(self._frames, Generator):
+                self._frames.close()
+            with self._changed:
+                self._ended = True
+                self._changed.notify()
+
+    def _on_time(self) -> Iterator[Frame]:
+        start = None
+        for frame in self._frames:
+            now = time.monotonic()
+            if start is None or now - (start + frame.time) > 0.25:  # after a stall, carry on and do not race
+                start = now - frame.time
+            self._closed.wait(start + frame.time - now)
+            yield replace(frame, time=start + frame.time)
+
+
+def open_live(source: str, mirrored: bool = False) -> Live:
+    """A camera by number or name, a file, or a stream's URL. Times are on `time.monotonic`'s clock."""
+    if is_url(source) or (not source.isdecimal() and _is_file(source)):
+        video = Video(source, mirrored)
+        return Live(_play(video), video.name, paced=video.recorded)
+    camera = find_camera(source)
+    return Live(camera.open(mirrored), camera.name, paced=False)
+
+
+def _is_file(source: str) -> bool:
+    try:
+        return Path(source).exists() and not Path(source).is_char_device()
+    except OSError:
+        return True  # opening it will say what is wrong
+
+
+def _play(video: Video) -> Iterator[Frame]:
+    with video:
+        if video.recorded:
+            yield from video
+            return
+        last = 0.0
+        for frame in video:  # a live stream's own clock drifts, and Motion JPEG has none
+            last = max(time.monotonic(), last + 0.001)
+            yield replace(frame, time=last)
+    raise BridgeError(f"The stream {video.name} has stopped.")

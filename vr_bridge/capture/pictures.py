@@ -1,0 +1,54 @@
+"""From a decoder's picture to a `Frame`, without copying it."""
+
+import math
+from functools import cache
+from typing import Any
+
+import numpy as np
+from av import VideoFrame
+from av.video.plane import VideoPlane
+
+from vr_bridge.body.arrays import Floats
+from vr_bridge.body.frame import Frame
+
+_PLANAR: dict[str, type[np.unsignedinteger[Any]]] = {
+    name.format(chroma): sample
+    for chroma in (420, 422, 444)
+    for name, sample in (("yuv{}p", np.uint8), ("yuvj{}p", np.uint8), ("yuv{}p10le", np.uint16))
+}
+# By FFmpeg's number for a colour space: the shares of red and blue in its luma. The rest count as BT.601.
+_LUMA = {1: (0.2126, 0.0722), 9: (0.2627, 0.0593)}
+_FULL_RANGE = 2
+
+
+def orientation(picture: VideoFrame) -> tuple[int, bool]:
+    """What the file asks of a player: quarter turns anticlockwise, then whether to flip left and right."""
+    matrix = picture.side_data.get("DISPLAYMATRIX")
+    if matrix is None:
+        return 0, False
+    a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
+    side = -1 if a * d < b * c else 1
+    return round(math.atan2(side * c, side * a) / (math.pi / 2)) % 4, side < 0
+
+
+def to_frame(picture: VideoFrame, time: float, turns: int, pixel_aspect: float, mirrored: bool) -> Frame:
+    if picture.format.name not in _PLANAR:
+        return Frame(time, (picture.to_ndarray(format="rgb24"),), np.eye(3, 4), turns, pixel_aspect, mirrored)
+    planes = tuple(_view(plane, _PLANAR[picture.format.name]) for plane in picture.planes)
+    to_rgb = _to_rgb(picture.colorspace, picture.color_range == _FULL_RANGE)
+    return Frame(time, planes, to_rgb, turns, pixel_aspect, mirrored)
+
+
+def _view(plane: VideoPlane, sample: type[np.unsignedinteger[Any]]) -> Any:
+    rows = np.frombuffer(plane, sample).reshape(plane.height, -1)  # type: ignore[call-overload, unused-ignore]
+    return rows[:, : plane.width]
+
+
+@cache
+def _to_rgb(colour_space: int, full_range: bool) -> Floats:
+    red, blue = _LUMA.get(colour_space, (0.299, 0.114))
+    luma = np.array([red, 1 - red - blue, blue])
+    from_rgb = np.stack([luma, ((0, 0, 1) - luma) / (2 - 2 * blue), ((1, 0, 0) - luma) / (2 - 2 * red)])
+    span, black = ((255, 255, 255), 0) if full_range else ((219, 224, 224), 16)
+    matrix = np.linalg.inv(from_rgb) * 255 / span
+    return np.column_stack([matrix, -matrix @ (black, 128, 128)])
