@@ -1,0 +1,66 @@
+"""Writes src/protocol.ts from vr_bridge/protocol.py. Run it after changing a message."""
+
+import json
+from pathlib import Path
+from typing import get_args
+
+from msgspec import inspect
+
+from vr_bridge import protocol
+
+TARGET = Path(__file__).parent / "src" / "protocol.ts"
+ALIASES = {name: inspect.type_info(getattr(protocol, name)) for name in ("Vector", "Quaternion", "View", "Role")}
+SCALARS = {
+    inspect.StrType: "string",
+    inspect.IntType: "number",
+    inspect.FloatType: "number",
+    inspect.BoolType: "boolean",
+    inspect.NoneType: "null",
+}
+
+
+def spell(kind: inspect.Type, declarations: dict[str, str], aliased: bool = True) -> str:
+    """A type in TypeScript. The interfaces that it needs are added to `declarations`."""
+    for name, alias in ALIASES.items():
+        if aliased and kind == alias:
+            return name
+    match kind:
+        case inspect.StructType():
+            declarations[kind.cls.__name__] = interface(kind, declarations)
+            return kind.cls.__name__
+        case inspect.ListType():
+            return f"{spell(kind.item_type, declarations)}[]"
+        case inspect.TupleType():
+            return f"[{', '.join(spell(item, declarations) for item in kind.item_types)}]"
+        case inspect.DictType():
+            return f"Record<string, {spell(kind.value_type, declarations)}>"
+        case inspect.UnionType():
+            return " | ".join(dict.fromkeys(spell(option, declarations) for option in kind.types))
+        case inspect.LiteralType():
+            return " | ".join(map(json.dumps, kind.values))
+    return SCALARS[type(kind)]
+
+
+def interface(kind: inspect.StructType, declarations: dict[str, str]) -> str:
+    lines = [f"/** {kind.cls.__doc__} */", f"export interface {kind.cls.__name__} {{"]
+    if kind.tag:
+        lines.append(f'  type: "{kind.tag}";')
+    for field in kind.fields:
+        optional = "?" * (issubclass(kind.cls, protocol.Request) and not field.required)  # the server sends them all
+        lines.append(f"  {field.name}{optional}: {spell(field.type, declarations)};")
+    return "\n".join([*lines, "}"])
+
+
+def source() -> str:
+    declarations = {name: f"export type {name} = {spell(kind, {}, aliased=False)};" for name, kind in ALIASES.items()}
+    spell(inspect.type_info(protocol.Demonstration), declarations)
+    for union in ("FromServer", "FromClient"):
+        names = [spell(inspect.type_info(kind), declarations) for kind in get_args(getattr(protocol, union))]
+        declarations[union] = f"export type {union} = {' | '.join(names)};"
+    header = "// Generated from vr_bridge/protocol.py by web_client/generate_protocol.py. Do not edit."
+    constants = f"export const VERSION = {protocol.VERSION};\nexport const FRESH_FOR = {protocol.FRESH_FOR};"
+    return "\n\n".join([header, constants, *declarations.values()]) + "\n"
+
+
+if __name__ == "__main__":
+    TARGET.write_text(source(), "utf-8", newline="\n")

@@ -1,0 +1,29 @@
+/** Making the page's elements. Text from the server only ever becomes text. */
+
+export function find<T extends HTMLElement = HTMLElement>(id: string): T {
+  return document.getElementById(id) as T;
+}
+
+export function make<K extends keyof HTMLElementTagNameMap>(tag: K, className: string, ...children: (Node | string)[]) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/** "zoom_in" as "Zoom in". */
+export function spoken(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}
+
+const timers = new WeakMap<Element, number>();
+
+/** Gives an element a class for a while. */
+export function flash(element: Element, className: string, milliseconds: number): void {
+  clearTimeout(timers.get(element));
+  element.classList.add(className);
+  timers.set(
+    element,
+    window.setTimeout(() => element.classList.remove(className), milliseconds),
+  );
+}

@@ -1,0 +1,71 @@
+/** Poses between the frames that arrived, for any display rate. */
+
+import { MathUtils, Quaternion, Vector3 } from "three";
+import type * as wire from "./protocol";
+
+export interface Key {
+  time: number;
+  root: wire.Vector;
+  rotations: wire.Quaternion[];
+}
+
+export interface Stance {
+  root: Vector3;
+  rotations: Quaternion[];
+}
+
+export const restingStance = (joints: number): Stance => ({
+  root: new Vector3(),
+  rotations: Array.from({ length: joints }, () => new Quaternion()),
+});
+
+const point = new Vector3();
+const turn = new Quaternion();
+
+/** Sets `stance` from the keys on either side of `time`, and holds the first and the last beyond the ends. */
+export function sample(keys: Key[], time: number, stance: Stance): void {
+  const later = keys.findIndex((key) => key.time > time);
+  const end = keys[later < 0 ? keys.length - 1 : later];
+  const start = later > 0 ? keys[later - 1] : end;
+  const share = MathUtils.inverseLerp(start.time, end.time, time);
+  stance.root.fromArray(start.root).lerp(point.fromArray(end.root), share);
+  stance.rotations.forEach((rotation, joint) => {
+    rotation.fromArray(start.rotations[joint]).slerp(turn.fromArray(end.rotations[joint]), share);
+  });
+}
+
+const KEPT = 12;
+const LONGEST_GAP = 0.5; // s; after a longer one she is shown where she is, and does not glide there
+const SMOOTHING = 0.08;
+
+/** One dancer's live poses, played just far enough behind their arrival that there is one to move toward. */
+export class Timeline {
+  private keys: Key[] = [];
+  private delay = 0; // from a pose's capture time to the arrival of the next, across the two clocks
+  private spread = 0;
+  private gap = 1 / 30;
+
+  /** Poses a second. */
+  get rate(): number {
+    return 1 / this.gap;
+  }
+
+  add(key: Key, arrival: number): void {
+    const last = this.keys.at(-1);
+    if (last && key.time <= last.time) return;
+    if (!last || key.time - last.time > LONGEST_GAP) {
+      this.keys = [];
+      this.delay = arrival - key.time + this.gap;
+    } else {
+      const surprise = MathUtils.clamp(arrival - last.time - this.delay, -0.1, 0.1);
+      this.delay += SMOOTHING * surprise;
+      this.spread += SMOOTHING * (Math.abs(surprise) - this.spread);
+      this.gap += SMOOTHING * (key.time - last.time - this.gap);
+    }
+    if (this.keys.push(key) > KEPT) this.keys.shift();
+  }
+
+  play(now: number, stance: Stance): void {
+    sample(this.keys, now - this.delay - this.spread, stance);
+  }
+}

@@ -1,0 +1,10 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  build: {
+    outDir: "../vr_bridge/serve/pages",
+    emptyOutDir: true,
+    chunkSizeWarningLimit: 800,
+    license: { fileName: "licenses.md" },
+  },
+});
