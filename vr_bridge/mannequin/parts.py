@@ -68,15 +68,20 @@ def _on_head(look: Look, face: Part) -> list[Part]:
     bridge, tip = _ball(Joint.Head, (0, 0.058, 0.097), 0.006), _ball(Joint.Head, (0, 0.027, 0.108), 0.013)
     neck = End(Joint.Neck, (0, -0.012, 0), (0.052, 0.025, 0.052)), _ball(Joint.Head, (0, 0, -0.005), 0.048)
     parts = [part(bridge, tip, shade(look.skin, 1.04), (0, 0, 1)), part(*neck, shade(look.skin, 0.9), (0, 0, 0))]
+    # With hair painted flat on the skull, the detector takes a back for a front three times as often.
+    hair = End(Joint.Head, (0, 0.065, -0.03), (0.085, 0.1, 0.085))
+    parts.append(part(hair, hair, look.hair, (0, 0, -0.5)))
     if look.hairstyle == "bun":
-        bun = _ball(Joint.Head, (0, 0.135, -0.085), 0.042)
+        bun = _ball(Joint.Head, (0, 0.145, -0.1), 0.042)
         parts.append(part(bun, bun, look.hair, (0, 0.6, -0.8)))
     if look.hairstyle == "ponytail":
-        band, tail = _ball(Joint.Head, (0, 0.085, -0.11), 0.032), _ball(Joint.Head, (0, -0.1, -0.125), 0.017)
+        band, tail = _ball(Joint.Head, (0, 0.085, -0.12), 0.032), _ball(Joint.Head, (0, -0.1, -0.125), 0.017)
         parts.append(part(band, tail, look.hair, (0, 0, -1)))
     if look.headset:
         left, right = (End(Joint.Head, (x, 0.066, 0.115), (0.03, 0.047, 0.052)) for x in (0.062, -0.062))
         parts.append(part(left, right, head.STRAP if sum(look.shoes) < 380 else (228, 226, 224), (0, 0, 1)))
+        left, right = (End(Joint.Head, (x, 0.068, -0.075), (0.03, 0.013, 0.035)) for x in (0.05, -0.05))
+        parts.append(part(left, right, head.STRAP, (0, 0, -0.7)))
     return parts
 
 
