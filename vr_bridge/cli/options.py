@@ -21,6 +21,7 @@ Models = Annotated[
 LibraryPath = Annotated[
     Path | None, Option("--library", metavar="PATH", help="A pose library made by 'train library'.")
 ]
+GesturesPath = Annotated[Path | None, Option("--gestures", metavar="PATH", help="A network made by 'train gestures'.")]
 Mirrored = Annotated[
     bool | None, Option("--mirrored/--not-mirrored", help="Whether the picture shows the dancer as a mirror would.")
 ]
@@ -34,11 +35,12 @@ def settings(
     height: float | None = None,
     models: Path | None = None,
     library: Path | None = None,
+    gestures: Path | None = None,
 ) -> "Settings":
     """Checked settings, with the user's own library unless another is named."""
     from vr_bridge.pipeline.settings import Settings
 
-    return Settings(people, fov, height, models, library)
+    return Settings(people, fov, height, models, library, gestures)
 
 
 def fetch_networks(models: Path | None = None) -> None:

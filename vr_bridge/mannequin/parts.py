@@ -68,7 +68,7 @@ def _on_head(look: Look, face: Part) -> list[Part]:
     bridge, tip = _ball(Joint.Head, (0, 0.058, 0.097), 0.006), _ball(Joint.Head, (0, 0.027, 0.108), 0.013)
     neck = End(Joint.Neck, (0, -0.012, 0), (0.052, 0.025, 0.052)), _ball(Joint.Head, (0, 0, -0.005), 0.048)
     parts = [part(bridge, tip, shade(look.skin, 1.04), (0, 0, 1)), part(*neck, shade(look.skin, 0.9), (0, 0, 0))]
-    # With hair painted flat on the skull, the detector takes a back for a front three times as often.
+    # With hair painted flat on the skull, the detector more often takes a back for a front.
     hair = End(Joint.Head, (0, 0.065, -0.03), (0.085, 0.1, 0.085))
     parts.append(part(hair, hair, look.hair, (0, 0, -0.5)))
     if look.hairstyle == "bun":

@@ -19,6 +19,7 @@ class Settings:
     height: float | None = None  # the dancer's, in metres
     models: Path | None = None  # a folder or a .task bundle with the pose networks; None to download them once
     library: Path | None = None  # a pose library made by `train library`; None for the built-in one
+    gestures: Path | None = None  # a network made by `train gestures`; None for the built-in one
 
     def __post_init__(self) -> None:
         if not 1 <= self.people <= MOST_PEOPLE:
