@@ -83,9 +83,8 @@ class Client:
         """Set `now` by the server's clock again, and return the round trip in seconds."""
         sent = time.monotonic()
         answer = self._ask(protocol.Ping())
-        received = time.monotonic()
-        self._clock_offset = max(self._clock_offset, answer.time - received)  # a message can be late, never early
-        return received - sent
+        self._clock_offset = answer.time - sent  # the answer may have queued behind poses; the ping did not
+        return time.monotonic() - sent
 
     def subscribe(self, dancers: Sequence[str] | None = None, types: Sequence[str] | None = None) -> None:
         """Receive only these dancers and types of message; None means all."""

@@ -20,6 +20,7 @@ Vector: TypeAlias = tuple[float, float, float]
 Quaternion: TypeAlias = tuple[float, float, float, float]  # x, y, z, w
 Side: TypeAlias = Literal["left", "right", "both"]
 View: TypeAlias = Literal["front", "side", "behind", "above", "mirror"]
+Topic: TypeAlias = Literal["camera", "scene", "gestures"]
 Arguments: TypeAlias = dict[str, str | bool | int | float]
 RequestId: TypeAlias = int | str | None
 
@@ -134,7 +135,7 @@ class Status(Event, tag="status", kw_only=True):
     """How well a dancer is seen. A lost dancer may come back; one who is gone is forgotten."""
 
     tracking: Literal["tracked", "lost", "gone"]
-    cropped: bool  # partly out of the picture
+    cropped: list[str]  # which of "feet", "hands" and "head" are out of the picture
     dim: bool  # badly lit
     text: str  # what to tell her; empty when all is well
 
@@ -142,7 +143,7 @@ class Status(Event, tag="status", kw_only=True):
 class Notice(Event, tag="notice", kw_only=True):
     """A problem of the whole room. It stands until a notice with the same topic and no text."""
 
-    topic: Literal["camera", "scene", "gestures"]
+    topic: Topic
     text: str
 
 

@@ -125,7 +125,7 @@ export interface Status {
   dancer: string;
   seq: number;
   tracking: "gone" | "lost" | "tracked";
-  cropped: boolean;
+  cropped: string[];
   dim: boolean;
   text: string;
 }
