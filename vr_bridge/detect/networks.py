@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from ai_edge_litert.interpreter import Interpreter
 
-from vr_bridge.body.arrays import Floats, Image, length, smoothstep
+from vr_bridge.body.arrays import Floats, length, smoothstep
 from vr_bridge.body.camera import Lens
 from vr_bridge.body.frame import Frame
 from vr_bridge.body.stream import Keypoints
 from vr_bridge.detect.region import Region
+from vr_bridge.models.litert import LiteNetwork
 
 
 def _anchors(grid: int, each: int) -> Floats:
@@ -25,26 +25,13 @@ def _sigmoid(logits: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
-class _Network:
+class PersonDetector(LiteNetwork):
     def __init__(self, model: bytes) -> None:
-        self._interpreter = interpreter = Interpreter(model_content=model, num_threads=1)
-        interpreter.allocate_tensors()
-        self._input = interpreter.tensor(interpreter.get_input_details()[0]["index"])
-        self._outputs = [interpreter.tensor(output["index"]) for output in interpreter.get_output_details()]
+        super().__init__(model, black=-1.0)
 
-    def run(self, picture: Image, low: float) -> list[Floats]:
-        """Colours go in from `low` to 1. The outputs are the interpreter's memory: drop them before the next run."""
-        np.multiply(picture, np.float32((1 - low) / 255), out=self._input()[0])
-        if low:
-            self._input()[0] += np.float32(low)
-        self._interpreter.invoke()
-        return [output()[0] for output in self._outputs]
-
-
-class PersonDetector(_Network):
     def find(self, frame: Frame, within: Region) -> list[Region]:
         """Everyone whose head shows in a square of the frame, the surest first."""
-        boxes, logits = self.run(frame.crop(within.placement, (224, 224)), -1.0)
+        boxes, logits = self.run(frame.crop(within.placement, (224, 224)))
         hits = np.flatnonzero(logits[:, 0] > 0)
         hits = hits[np.argsort(-logits[hits, 0])]
         scores, boxes = _sigmoid(logits[hits, 0]), boxes[hits].reshape(-1, 6, 2) / 224
@@ -68,9 +55,9 @@ class Reading:
     region: Region  # the square that would fit her best
 
 
-class LandmarkReader(_Network):
+class LandmarkReader(LiteNetwork):
     def read(self, frame: Frame, region: Region) -> Reading:
-        marks, presence, heatmaps, world = self.run(frame.crop(region.placement, (256, 256)), 0.0)
+        marks, presence, heatmaps, world = self.run(frame.crop(region.placement, (256, 256)))
         marks = marks.reshape(39, 5)[:35].astype(float)
         points = region.to_picture(_refine(marks[:, :2] / 256, heatmaps))
         inside = smoothstep(Lens(frame.size).shows(points[:33]), -0.02, 0.01)

@@ -9,7 +9,7 @@ import platformdirs
 from vr_bridge.formats.atomic import replacing
 from vr_bridge.models.fetch import Progress, download, read_networks
 
-_CUT = 1  # the version of the cached files; raise it whenever cut.py changes what it makes
+_CUT = 2  # the version of the cached files; raise it whenever cut.py changes what it makes
 
 
 @dataclass(frozen=True)
