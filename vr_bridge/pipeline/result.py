@@ -17,6 +17,13 @@ class Dancer:
     holds: tuple[Hold, ...] = ()
     health: Health = field(default_factory=Health)
 
+    @property
+    def problems(self) -> list[str]:
+        """Her health in a few words each, such as "feet out of view". Empty when all is well."""
+        if self.health.lost:
+            return ["lost"]
+        return [f"{part} out of view" for part in self.health.cropped] + ["too dark"] * self.health.dim
+
 
 @dataclass(frozen=True, slots=True)
 class Result:

@@ -1,0 +1,68 @@
+"""From frames to poses and gestures."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Self
+
+import cv2
+
+from vr_bridge.body.frame import Frame
+from vr_bridge.detect.tracker import Tracker
+from vr_bridge.errors import BridgeError
+from vr_bridge.formats.taught import Taught
+from vr_bridge.lift.calibration import Calibration
+from vr_bridge.models.blazepose import load_blazepose
+from vr_bridge.pipeline.result import Result
+from vr_bridge.pipeline.settings import Settings
+from vr_bridge.pipeline.troupe import Troupe
+
+_SLACK = 0.1  # s; a coarse clock, such as time.monotonic on Windows, can give two frames the same time
+
+
+class Pipeline:
+    """Follows the dancers of one camera or one file. Use it from one thread at a time, and close it afterwards.
+
+    The first one on a machine downloads the pose networks. Each holds OpenCV and BLAS to one thread for the whole
+    process: their idle threads spin, which costs more than the work itself.
+    """
+
+    def __init__(
+        self, settings: Settings | None = None, calibration: Calibration | None = None, taught: Sequence[Taught] = ()
+    ) -> None:
+        cv2.setNumThreads(1)
+        settings = settings or Settings()
+        self._troupe = Troupe(settings, calibration, taught)
+        self._tracker = Tracker(load_blazepose(settings.models), settings.people)
+        self._time = -math.inf
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._tracker.close()
+
+    @property
+    def calibration(self) -> Calibration | None:
+        """What has been learned about the camera, to give to its next pipeline. None until it has settled."""
+        return self._troupe.calibration
+
+    def teach(self, taught: Sequence[Taught]) -> None:
+        """Replace the taught gestures, from the next frame on."""
+        self._troupe.teach(taught)
+
+    def step(self, frame: Frame) -> Result:
+        """Frames may come at any rate, with any gaps, but their times must not go back."""
+        if not (math.isfinite(frame.time) and frame.time > self._time - _SLACK):
+            raise BridgeError(f"Frame times must rise, but {frame.time:g} s came after {self._time:g} s.")
+        if frame.time <= self._time:
+            frame = replace(frame, time=self._time + _SLACK / 100)
+        self._time = frame.time
+        return self._troupe.step(frame.time, self._tracker.step(frame))
+
+    def finish(self) -> Result:
+        """After the last frame: the gestures that were still in progress, with no keypoints or poses."""
+        return self._troupe.finish()

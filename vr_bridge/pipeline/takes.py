@@ -1,0 +1,63 @@
+"""Runs the pipeline over a whole file, and reads a take from anything."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias
+
+from vr_bridge.body.frame import Frame
+from vr_bridge.body.motion import Motion
+from vr_bridge.errors import BridgeError
+from vr_bridge.formats.motion import MOTION_SUFFIXES, read_motion
+from vr_bridge.formats.taught import Taught
+from vr_bridge.pipeline.recording import Recording
+from vr_bridge.pipeline.result import Result
+from vr_bridge.pipeline.settings import Settings
+
+Step: TypeAlias = tuple[Frame, Result]
+Report: TypeAlias = Callable[[float, float | None], None]  # frames so far, and in all where that is known
+
+
+def read_take(path: Path | str, settings: Settings | None = None, mirrored: bool = False) -> Motion:
+    """One dancer's motion from a joints, AMASS or BVH file, OpenPose keypoints or a video.
+
+    A video gives a frame for each of its own, with NaN where she is not seen.
+    """
+    path = Path(path)
+    if path.suffix.lower() in MOTION_SUFFIXES:
+        return read_motion(path)
+    recording = Recording(solo=True)
+    for _, result in follow_video(path, replace(settings or Settings(), people=1), mirrored):
+        recording.add(result)
+    return recording.take(1)
+
+
+def follow_video(
+    path: Path, settings: Settings, mirrored: bool, taught: Sequence[Taught] = (), report: Report | None = None
+) -> Generator[Step, None, None]:
+    """Each frame with its result. Raises `BridgeError` at the end if nobody was ever seen."""
+    from vr_bridge.capture.video import Video
+    from vr_bridge.pipeline.pipeline import Pipeline
+
+    with Video(path, mirrored) as video, Pipeline(settings, taught=taught) as pipeline:
+        steps = ((frame, pipeline.step(frame)) for frame in video)
+        yield from _to_the_end(path, steps, pipeline.finish, video.frames, report)
+
+
+def _to_the_end(
+    path: Path, steps: Iterable[Step], finish: Callable[[], Result], count: int | None, report: Report | None
+) -> Iterator[Step]:
+    """The same steps, of which the last also has the gestures that the end of the file cut short."""
+    last, seen = None, False
+    for done, step in enumerate(steps):
+        if last:
+            yield last
+        if report:
+            report(done, count)
+        last, seen = step, seen or any(dancer.pose for dancer in step[1].dancers)
+    if not seen or not last:
+        raise BridgeError(f"No person was found in {path}. The dancer must be in view from head to waist at least.")
+    frame, result = last
+    ends = zip(result.dancers, finish().dancers, strict=True)
+    dancers = tuple(replace(dancer, gestures=dancer.gestures + end.gestures) for dancer, end in ends)
+    yield frame, replace(result, dancers=dancers)

@@ -1,0 +1,76 @@
+"""From keypoints to poses and gestures, with a lifter and a recogniser for each dancer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from threadpoolctl import threadpool_limits
+
+from vr_bridge.body.stream import Gesture, Hold
+from vr_bridge.detect.tracker import Sighting
+from vr_bridge.formats.taught import Taught
+from vr_bridge.lift.calibration import Calibration
+from vr_bridge.lift.library import load_library
+from vr_bridge.lift.lifter import Lifter
+from vr_bridge.pipeline.result import Dancer, Result
+from vr_bridge.pipeline.settings import Settings
+from vr_bridge.recognize.recognizer import Recognizer
+from vr_bridge.recognize.spotter import open_network
+
+
+class _Stages(NamedTuple):
+    lifter: Lifter
+    recognizer: Recognizer
+
+
+class Troupe:
+    """The pipeline after the detector. Holds BLAS to one thread for the whole process, as its idle threads spin."""
+
+    def __init__(self, settings: Settings, calibration: Calibration | None, taught: Sequence[Taught]) -> None:
+        threadpool_limits(1, "blas")
+        self._settings, self._calibration, self._taught = settings, calibration, taught
+        self._library = load_library(settings.library)
+        self._network = open_network(settings.gestures) if settings.gestures else None
+        self._dancers: dict[int, _Stages] = {}
+        self._last = Result(0.0, ())
+        self._welcome()  # loads the networks now, so that the first dancer does not wait for them
+
+    @property
+    def calibration(self) -> Calibration | None:
+        """That of the dancer who has been here longest, or else the last that there was."""
+        settled = (stages.lifter.calibration for stages in self._dancers.values())
+        return next(filter(None, settled), self._calibration)
+
+    def teach(self, taught: Sequence[Taught]) -> None:
+        self._taught = taught
+        for stages in self._dancers.values():
+            stages.recognizer.teach(taught)
+
+    def step(self, time: float, sightings: Sequence[Sighting]) -> Result:
+        """Whoever is not among the sightings is forgotten."""
+        if (present := [sighting.identity for sighting in sightings]) != list(self._dancers):
+            self._calibration = self.calibration
+            self._dancers = {identity: self._dancers.get(identity) or self._welcome() for identity in present}
+        self._last = Result(time, tuple(map(self._follow, sightings)))
+        return self._last
+
+    def finish(self) -> Result:
+        """The gestures that were still in progress, with no keypoints or poses."""
+        dancers = (
+            Dancer(dancer.id, None, None, *_by_kind(self._dancers[dancer.id].recognizer.finish()), dancer.health)
+            for dancer in self._last.dancers
+        )
+        return Result(self._last.time, tuple(dancers))
+
+    def _welcome(self) -> _Stages:
+        lifter = Lifter(self._settings.fov, self._settings.height, self._calibration, self._library)
+        return _Stages(lifter, Recognizer(self._taught, self._network))
+
+    def _follow(self, sighting: Sighting) -> Dancer:
+        lifter, recognizer = self._dancers[sighting.identity]
+        pose = lifter.step(sighting.keypoints) if sighting.keypoints else None
+        events = recognizer.step(pose) if pose else ()
+        return Dancer(sighting.identity, sighting.keypoints, pose, *_by_kind(events), sighting.health)
+
+
+def _by_kind(events: Sequence[Gesture | Hold]) -> tuple[tuple[Gesture, ...], tuple[Hold, ...]]:
+    return tuple(e for e in events if isinstance(e, Gesture)), tuple(e for e in events if isinstance(e, Hold))
