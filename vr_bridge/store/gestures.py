@@ -1,0 +1,59 @@
+"""The user's taught gestures, a file each."""
+
+import hashlib
+from pathlib import Path
+
+from vr_bridge.errors import BridgeError
+from vr_bridge.formats.scene import not_among
+from vr_bridge.formats.taught import Taught, read_taught, write_taught
+from vr_bridge.store.home import home
+
+MOST_TAUGHT = 50  # each costs time at every frame
+
+
+def taught_folder() -> Path:
+    return home() / "gestures"
+
+
+def load_taught() -> tuple[Taught, ...]:
+    """In order of name."""
+    try:
+        return tuple(sorted(map(read_taught, _files()), key=lambda taught: taught.name))
+    except BridgeError as error:
+        raise BridgeError(f"{error} Delete that file to go on without its gesture.") from error
+
+
+def find_taught(name: str) -> Taught:
+    if not is_taught(name):
+        names = [taught.name for taught in load_taught()]
+        raise BridgeError(not_among("taught gesture", name, names) if names else "No gesture has been taught yet.")
+    return read_taught(_path(name))
+
+
+def is_taught(name: str) -> bool:
+    return _path(name) in _files()
+
+
+def keep_taught(taught: Taught) -> None:
+    """Takes the place of any gesture with the same name."""
+    if len(_files()) >= MOST_TAUGHT and not is_taught(taught.name):
+        raise BridgeError(f"{MOST_TAUGHT} gestures are taught already. Remove one with 'vr-bridge gestures remove'.")
+    write_taught(_path(taught.name), taught)
+
+
+def forget_taught(name: str) -> None:
+    if not is_taught(name):
+        find_taught(name)  # says what there is instead
+    try:
+        _path(name).unlink()
+    except OSError as error:
+        raise BridgeError(f"Cannot remove {error.filename}: {error.strerror}.") from error
+
+
+def _files() -> list[Path]:
+    return list(taught_folder().glob("[0-9a-f]" * 16 + ".npz"))
+
+
+def _path(name: str) -> Path:
+    """A name may hold anything, and some file systems confuse names that differ only in case."""
+    return taught_folder() / f"{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:16]}.npz"

@@ -1,0 +1,187 @@
+"""Training scenes: generated takes, real dance and exercise, and the one grafted onto the other."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from vr_bridge.body.arrays import Floats
+from vr_bridge.body.motion import Motion
+from vr_bridge.body.retarget import standardize
+from vr_bridge.body.skeleton import ANKLES
+from vr_bridge.body.stream import Side
+from vr_bridge.formats.gesture import built_in, everyday
+from vr_bridge.mannequin.choreography import Choreography, Cue, Take, perform
+from vr_bridge.mannequin.graft import graft, join
+
+FPS = 30
+BODY_GESTURES = ("kick", "squat", "stand_up", "walk", "jump", "spin")
+_SCENE = 8 * FPS  # frames
+_OVERLAP = 10  # frames
+_WALKS = ("cmu/07", "cmu/08", "cmu/02/02_01", "cmu/02/02_02")
+_DANCES = ("aistpp", "cmu/05", "cmu/salsa")
+_ARM_WORK = ("reaching", "drawing", "throwing", "swinging")
+
+
+@dataclass(frozen=True)
+class Scene:
+    take: Take
+    real: bool  # part of it is recorded, so it may hold kicks, jumps and turns that no cue names
+
+
+@dataclass
+class Recordings:
+    """The real motion, on the standard figure at `FPS`."""
+
+    dances: list[Motion] = field(default_factory=list)
+    others: list[Motion] = field(default_factory=list)
+    gestures: dict[str, list[Take]] = field(default_factory=dict)
+
+    @classmethod
+    def sort(cls, takes: Iterable[tuple[str, Motion]]) -> "Recordings":
+        recordings = cls()
+        for name, take in takes:
+            if len(motion := standardize(take)) < FPS:
+                continue
+            motion = at_scene_rate(motion)
+            if name.startswith(_DANCES):
+                recordings.dances += [motion] * -(-len(motion) // _SCENE)
+            elif labelled := _label(name, motion):
+                recordings.gestures.setdefault(labelled.cues[0].name, []).append(labelled)
+            elif not name.startswith(("cmu/09", "cmu/02/02_03")):  # whether a run is a walk is left open
+                recordings.others += [motion] * (10 * -(-len(motion) // _SCENE) if name.startswith("cmu") else 1)
+        return recordings
+
+    def dance(self, frames: int, rng: np.random.Generator) -> Motion:
+        """A stretch of dance. A take that is too short goes on backward."""
+        motion = self.dances[rng.integers(len(self.dances))]
+        start = rng.integers(max(len(motion) - frames, 0) + 1)
+        there_and_back = np.r_[0 : len(motion), len(motion) - 2 : 0 : -1]
+        return _pick(motion, there_and_back[(start + np.arange(frames)) % len(there_and_back)])
+
+
+def at_scene_rate(motion: Motion) -> Motion:
+    at = np.arange(motion.times[0], motion.times[-1] + 1e-6, 1 / FPS)
+    return _pick(motion, np.interp(at, motion.times, np.arange(len(motion))).round().astype(int))
+
+
+def draw_scene(recordings: Recordings, rng: np.random.Generator) -> Scene:
+    kinds = (_generated, _dance, _other, _recorded_gesture, _arms_in_dance, _arms_on_the_move, _body_in_dance)
+    return kinds[rng.choice(len(kinds), p=(0.42, 0.22, 0.04, 0.05, 0.18, 0.03, 0.06))](recordings, rng)
+
+
+def dance_around(take: Take, recordings: Recordings, rng: np.random.Generator) -> Take:
+    """She breaks off her dance for a gesture of the whole body, and takes it up again."""
+    before = recordings.dance(int(rng.uniform(1.5, 3) * FPS), rng)
+    motion = join(join(before, take.motion, _OVERLAP), recordings.dance(2 * FPS, rng), _OVERLAP)
+    return Take(motion, _later(take.cues, (len(before) - _OVERLAP) / FPS))
+
+
+def dance_under(take: Take, recordings: Recordings, rng: np.random.Generator, side: Side) -> Take:
+    """The arms on one side or both make the take's gesture, while the rest of her dances on."""
+    before, frames = int(rng.uniform(1, 3) * FPS), len(take.motion)
+    arms = _pick(take.motion, np.clip(np.arange(-before, frames + FPS), 0, frames - 1))
+    (cue,) = _later(take.cues, before / FPS)
+    start, stop = cue.lead - rng.uniform(0, 0.3), cue.rest + rng.uniform(0, 0.3)
+    return Take(graft(recordings.dance(len(arms), rng), arms, side, start, stop, rng.random()), (cue,))
+
+
+def _generated(recordings: Recordings, rng: np.random.Generator) -> Scene:
+    choreography, name = Choreography(rng).wait(rng.uniform(0.1, 1)), ""
+    for _ in range(3):
+        if not name or rng.random() > 0.15:  # she sometimes does the same thing again
+            name = _any_of(built_in() if rng.random() < 0.52 else [*everyday(), *_ARM_WORK, "throwing"], rng)
+        choreography.add(name).wait(0.03 + rng.exponential(0.35))
+    return Scene(choreography.take(FPS), real=False)
+
+
+def _dance(recordings: Recordings, rng: np.random.Generator) -> Scene:
+    return Scene(Take(recordings.dance(_SCENE, rng), ()), real=True)
+
+
+def _other(recordings: Recordings, rng: np.random.Generator) -> Scene:
+    return Scene(Take(recordings.others[rng.integers(len(recordings.others))], ()), real=True)
+
+
+def _recorded_gesture(recordings: Recordings, rng: np.random.Generator) -> Scene:
+    takes = recordings.gestures[_any_of([*recordings.gestures, "walk"], rng)]
+    take = takes[rng.integers(len(takes))]
+    motion, (cue,) = take.motion, take.cues
+    if cue.name == "walk" and rng.random() < 0.3:
+        motion = _pick(motion, np.arange(len(motion))[::-1])
+    if rng.random() < 0.6:  # exercises are recorded with the arms in one place
+        idle = Choreography(rng).add("idle").wait(len(motion) / FPS).take(FPS).motion
+        motion = graft(motion, idle[: len(motion)], "both", -1, 1000, rng.random())
+    standing = Choreography(rng).wait(0.5).add(_any_of(everyday(), rng)).wait(0.5).take(FPS).motion
+    return Scene(Take(join(motion, standing, _OVERLAP // 2), take.cues), real=True)
+
+
+def _arms_in_dance(recordings: Recordings, rng: np.random.Generator) -> Scene:
+    take = _arm_work(rng)
+    (cue,) = take.cues
+    side = "both" if cue.name in ("raise_hand", *_ARM_WORK) or rng.random() < 0.5 else cue.side
+    return Scene(dance_under(take, recordings, rng, side), real=True)
+
+
+def _arms_on_the_move(recordings: Recordings, rng: np.random.Generator) -> Scene:
+    """A gesture of the arms while she walks or sits."""
+    body, arms = perform(_any_of(("walk", "walk", "stand_up"), rng), rng, FPS), _arm_work(rng)
+    delay, (cue,) = int(rng.uniform(0, 1.5) * FPS), arms.cues
+    frames = np.arange(max(len(body.motion), len(arms.motion) + delay))
+    under, over = (
+        _pick(take.motion, np.clip(frames - by, 0, len(take.motion) - 1)) for take, by in ((body, 0), (arms, delay))
+    )
+    motion = graft(under, over, "both", cue.lead + delay / FPS, cue.rest + delay / FPS, rng.random())
+    return Scene(Take(motion, body.cues + _later(arms.cues, delay / FPS)), real=False)
+
+
+def _body_in_dance(recordings: Recordings, rng: np.random.Generator) -> Scene:
+    name = _any_of([*BODY_GESTURES, "walk", "kick"], rng)
+    if name in recordings.gestures and rng.random() < 0.25:
+        take = recordings.gestures[name][rng.integers(len(recordings.gestures[name]))]
+    else:
+        take = Choreography(rng).wait(rng.uniform(0.05, 0.4)).add(name).wait(0.1).take(FPS)
+    take = dance_around(take, recordings, rng)
+    if rng.random() < 0.35:
+        take = replace(take, motion=graft(take.motion, recordings.dance(len(take.motion), rng), "both", -1, 1000))
+    return Scene(take, real=True)
+
+
+def _arm_work(rng: np.random.Generator) -> Take:
+    gestures = [name for name in built_in() if name not in BODY_GESTURES]
+    return Choreography(rng).add(_any_of(gestures if rng.random() < 0.82 else _ARM_WORK, rng)).take(FPS)
+
+
+def _label(name: str, motion: Motion) -> Take | None:
+    """The recordings that are examples of a built-in gesture."""
+
+    def cued(gesture: str, side: Side, motion: Motion, start: float, known: float, end: float) -> Take:
+        return Take(motion, (Cue(gesture, side, 0, start, known, end, motion.times[-1]),))
+
+    seconds = motion.times[-1]
+    if name.startswith(_WALKS):
+        return cued("walk", "both", motion, 0, min(1.1, seconds), seconds)
+    if name.startswith("ui-prmd/deep_squat/correct"):
+        return cued("squat", "both", motion, 0, 0.9 * seconds, 0.9 * seconds)
+    if name.startswith("ui-prmd/sit_to_stand"):
+        rise = _pick(motion, np.arange(len(motion) // 2, len(motion)))
+        return cued("stand_up", "both", rise, 0, 0.46 * seconds, 0.46 * seconds)
+    if name.startswith("ui-prmd/leg_raise/correct"):
+        left, right = motion.positions[:, ANKLES, 1].max(0)
+        return cued("kick", "left" if left > right else "right", motion, 0, 0.75 * seconds, 0.75 * seconds)
+    return None
+
+
+def _pick(motion: Motion, frames: np.ndarray) -> Motion:
+    assert motion.rotations is not None
+    times: Floats = np.arange(len(frames)) / FPS
+    return Motion(times, motion.positions[frames], motion.rotations[frames])
+
+
+def _later(cues: tuple[Cue, ...], seconds: float) -> tuple[Cue, ...]:
+    marks = ("lead", "start", "known", "end", "rest")
+    return tuple(replace(cue, **{mark: getattr(cue, mark) + seconds for mark in marks}) for cue in cues)
+
+
+def _any_of(names: Iterable[str], rng: np.random.Generator) -> str:
+    return str(rng.choice(list(names)))
