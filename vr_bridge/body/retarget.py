@@ -4,7 +4,7 @@ import numpy as np
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
-from vr_bridge.body.arrays import Floats, cross, dot, length, smoothstep, unit
+from vr_bridge.body.arrays import Floats, cross, dot, interpolate, length, smoothstep, unit
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.skeleton import ANKLES, ELBOWS, HIPS, KNEES, LIMBS, OFFSETS, SHOULDERS, TOES, WRISTS, Joint, centre
 
@@ -63,6 +63,15 @@ def standardize(motion: Motion) -> Motion:
     clearance = (placed - skeleton.REST)[:, ANKLES + TOES, 1].min(1)
     placed[..., 1] -= np.percentile(clearance, 15)
     return Motion(motion.times, placed, rot.to_quaternions(skeleton.to_local(world)), contacts=motion.contacts)
+
+
+def resample(take: Motion, rate: float) -> Motion:
+    """A take that has rotations, at `rate` even frames a second."""
+    assert take.rotations is not None
+    times = np.arange(take.times[0], take.times[-1] + 1e-6, 1 / rate)
+    rotations = unit(interpolate(take.times, rot.continuous(take.rotations), times))
+    contacts = None if take.contacts is None else interpolate(take.times, take.contacts.astype(float), times) > 0.5
+    return Motion(times, interpolate(take.times, take.positions, times), rotations, contacts=contacts)
 
 
 def _fit(world: Floats, positions: Floats) -> Floats:

@@ -47,6 +47,12 @@ def aligned(quaternions: Floats, reference: Floats) -> Floats:
     return np.where(dot(quaternions, reference) < 0, -quaternions, quaternions)
 
 
+def continuous(quaternions: Floats) -> Floats:
+    """The same rotations [T, ..., 4], with no change of sign from one frame to the next."""
+    flips = np.where(dot(quaternions[1:], quaternions[:-1]) < 0, -1.0, 1.0).cumprod(0)
+    return np.concatenate([quaternions[:1], quaternions[1:] * flips])
+
+
 def from_axis_angles(vectors: Floats) -> Floats:
     """Right-handed turns about each vector [..., 3], by its length in radians."""
     half = length(vectors) / 2

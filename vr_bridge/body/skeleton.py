@@ -40,6 +40,8 @@ class Joint(IntEnum):
 
 NAMES = tuple(joint.name for joint in Joint)
 PARENTS = np.array([-1, 0, 1, 2, 3, 4, 3, 6, 7, 8, 3, 10, 11, 12, 0, 14, 15, 16, 0, 18, 19, 20])
+# The joint at the far end of each bone; itself for the head, hands and toes.
+CHILDREN = np.array([next(iter(np.flatnonzero(joint == PARENTS)), joint) for joint in Joint])
 
 
 def pair(part: str) -> list[int]:

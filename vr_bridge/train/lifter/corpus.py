@@ -1,0 +1,30 @@
+"""The motion that the shipped lifter is fitted on."""
+
+from pathlib import Path
+
+import numpy as np
+
+from vr_bridge.body.motion import Motion
+from vr_bridge.body.retarget import standardize
+from vr_bridge.mannequin.choreography import improvise
+from vr_bridge.train.datasets import takes
+
+_IMPROVISED = 900  # takes of about 15 s
+
+
+def held_out(name: str) -> bool:
+    """A few of the training dancers' free dances are kept for choosing the lifter's settings."""
+    return "_sFM_" in name and name.endswith(("_ch03.npz", "_ch10.npz"))
+
+
+def corpus(data: Path) -> list[tuple[float, list[Motion]]]:
+    """Sets of takes on the standard figure, each with its share of the training time."""
+    dances = {name: standardize(take) for name, take in takes(data, "aistpp/train") if not held_out(name)}
+    random = np.random.default_rng(0)
+    return [
+        (0.28, [take for name, take in dances.items() if "_sBM_" in name]),
+        (0.36, [take for name, take in dances.items() if "_sBM_" not in name]),
+        (0.13, [standardize(take) for _, take in takes(data, "cmu")]),
+        (0.07, [standardize(take) for _, take in takes(data, "ui-prmd")]),
+        (0.16, [improvise(random).motion for _ in range(_IMPROVISED)]),
+    ]

@@ -1,0 +1,165 @@
+"""A model of what a keypoint detector makes of an episode.
+
+BlazePose's errors are mostly not jitter. Each landmark sits a little off its joint on a given person; the rest of
+the error changes as the pose changes, and is several times larger on a hidden or blurred limb. Sizes are in metres.
+"""
+
+import numpy as np
+from numpy.random import Generator
+
+from vr_bridge.body.arrays import Floats, dot, length, smoothstep
+from vr_bridge.body.landmarks import LANDMARK_OFFSETS, OTHER_LANDMARK, Landmark, landmark_pair, place_landmarks
+from vr_bridge.body.skeleton import FLIP
+from vr_bridge.lift.view import Observation
+from vr_bridge.train.lifter.episodes import Episodes, chance, drift
+
+_COUNT = len(Landmark)
+_FACE = list(range(Landmark.LeftShoulder))
+_SHOULDERS, _HIPS = landmark_pair("Shoulder"), landmark_pair("Hip")
+_ELBOWS, _KNEES = landmark_pair("Elbow"), landmark_pair("Knee")
+_HANDS = list(range(Landmark.LeftWrist, Landmark.LeftHip))
+_FEET = list(range(Landmark.LeftAnkle, _COUNT))
+_FINGERS, _SOLES = _HANDS[2:], _FEET[2:]
+
+# Landmarks that err together: the face, and on each side the shoulder, elbow, hand, hip, knee and foot.
+_LEADERS = np.array([Landmark.Nose, *_SHOULDERS, *_ELBOWS, *_HANDS[:2], *_HIPS, *_KNEES, *_FEET[:2]])
+_GROUP = np.array([0] * len(_FACE) + [1, 2, 3, 4] + [5, 6] * 4 + [7, 8, 9, 10] + [11, 12] * 3)
+_LIMB = np.array([0, 0, 0, 1, 2, 1, 2, 0, 0, 3, 4, 3, 4])  # of each group; 0 is the trunk
+_CHAIN = np.eye(len(_LEADERS), dtype=np.float32)  # [13, 13]: 1 where the column is the row's group or leads to it
+for _group, _base in ((3, 1), (4, 2), (5, 3), (6, 4), (9, 7), (10, 8), (11, 9), (12, 10)):
+    _CHAIN[_group] += _CHAIN[_base]
+_MISPLACED = np.array([0.02, 0.014, 0.014, 0.008, 0.008, 0.008, 0.008, 0.026, 0.026, 0.014, 0.014, 0.012, 0.012])
+_WANDER = np.array([0.012, 0.012, 0.012, 0.016, 0.016, 0.016, 0.016, 0.014, 0.014, 0.015, 0.015, 0.013, 0.013])
+_DETAIL = np.zeros((_COUNT, 1), np.float32)  # error of a landmark within its group
+_DETAIL[_FACE], _DETAIL[_FINGERS], _DETAIL[_SOLES] = 0.005, 0.012, 0.012
+
+
+def observe(episodes: Episodes, random: Generator) -> Observation:
+    """Arrays are [B, T, 33, ...]."""
+    count, frames = episodes.times.shape
+    truth = episodes.seen_from_camera(place_landmarks(episodes.world, episodes.positions, _misplaced(random, count)))
+    distance = np.maximum(-truth[..., 2:], 0.2)
+    reach = distance[:, :, _SHOULDERS].mean(2, keepdims=True)
+    flat = truth[..., :2] / distance * reach  # in metres at her distance
+    depth = length(truth) - length(truth[:, :, _HIPS]).mean(2, keepdims=True)
+    steps = np.diff(episodes.times, prepend=0).astype(np.float32)
+    speed = length(np.diff(flat[:, :, _LEADERS], axis=1, prepend=flat[:, :1, _LEADERS])) / steps[..., None, None]
+    phase = (np.minimum(0.03 + 5 * speed.mean((2, 3)), 4) * steps).cumsum(1)  # a still dancer's errors hold still
+
+    def wander(pace: float, *shape: int) -> Floats:
+        return drift(random, phase * pace, *shape)
+
+    hidden = _hidden(flat, depth) * random.uniform(0.3, 1, (count, 1, 1, 1)).astype(np.float32)
+    hidden = hidden + (smoothstep(wander(0.3, 5, 1), 1.8, 2.6) * (np.arange(5) > 0)[:, None])[:, :, _LIMB]
+    quality = np.exp(random.normal(-0.15, 0.35, (count, 1, 1, 1))).astype(np.float32)
+    spread = (_WANDER[:, None] * quality * np.exp(0.35 * wander(0.5, len(_LEADERS), 1))).astype(np.float32)
+    spread *= 1 + 3.5 * hidden + 0.12 * np.minimum(speed, 6) * (_LIMB > 0)[:, None]
+    jitter = (0.1 + 0.25 * np.minimum(speed, 1.5)) * random.standard_normal(
+        (count, frames, len(_LEADERS), 2), np.float32
+    )
+    error = spread * (0.85 * wander(1, len(_LEADERS), 2) + 0.4 * wander(3, len(_LEADERS), 2) + jitter)
+    astray = chance(random, 0.004, count, frames, len(_LEADERS), 1) * (_LIMB > 0)[:, None] * np.minimum(speed, 2)
+    error += (astray * 0.1 * random.standard_normal(error.shape, np.float32)).astype(np.float32)
+    error += 0.3 * (_CHAIN - np.eye(len(_CHAIN), dtype=np.float32)) @ error * (_LIMB > 0)[:, None]
+    flat = flat + error[:, :, _GROUP] + _DETAIL * quality * (wander(2, _COUNT, 2) + jitter[:, :, _GROUP])
+
+    doubt = 6.5 * hidden + 0.3 * np.minimum(speed, 4) + wander(1, len(_LEADERS), 1)
+    visibility = 1 / (1 + np.exp(np.where((_LIMB > 0)[:, None], doubt - 4.3, -6)))
+    hint = _depth_hint(random, depth, wander(0.5, len(_LEADERS), 1), wander(1, _COUNT, 1))
+    seen = np.concatenate([flat / reach, visibility[:, :, _GROUP], hint], -1).astype(np.float32)
+    _swap_sides(random, seen, flat)
+    _crop(random, seen, episodes.edges[:, None, None], 0.1 * wander(1, len(_LEADERS), 3)[:, :, _GROUP])
+    _lose_hidden(random, seen, hidden[:, :, _GROUP, 0] + 0.2 * wander(1, _COUNT), depth[..., 0])
+    return _observation(random, seen, episodes)
+
+
+def disturb(seen: Floats, episodes: Episodes, random: Generator) -> Observation:
+    """What the real detector saw, as x, y, visibility and depth [B, T, 33, 4], made too different to learn by heart."""
+    count, pace = len(seen), episodes.times * 2
+    error = 0.5 * random.standard_normal((count, 1, len(_LEADERS), 4)) + 0.4 * drift(random, pace, len(_LEADERS), 4)
+    error = error[:, :, _GROUP] * _WANDER[_GROUP, None] + 0.4 * _DETAIL * drift(random, pace, _COUNT, 4)
+    error[..., :2] /= length(episodes.positions[:, :, :1] - episodes.camera_position[:, None, None])
+    return _observation(random, (seen + error * (1, 1, 0, 4)).astype(np.float32), episodes)
+
+
+def _observation(random: Generator, seen: Floats, episodes: Episodes) -> Observation:
+    """Some detectors give no depth, and of those most give no fingers, and some no feet."""
+    kind = random.random(len(seen))
+    seen[kind < 0.4, ..., 3] = 0
+    for points, share in ((_FINGERS, 0.28), (_SOLES, 0.15)):
+        seen[..., points, 2] *= (kind >= share)[:, None, None]
+    rays = np.concatenate([seen[..., :2], np.full_like(seen[..., :1], -1)], -1)
+    return Observation(rays, seen[..., 2:3], seen[..., 3:], episodes.edges[:, None].repeat(seen.shape[1], 1))
+
+
+def _misplaced(random: Generator, count: int) -> Floats:
+    """[B, 1, 33, 3]: where the landmarks sit on each body. The two sides mostly agree."""
+    own = random.standard_normal((count, len(_LEADERS), 3))[:, _GROUP] * _MISPLACED[_GROUP, None]
+    own += random.standard_normal((count, _COUNT, 3)) * _DETAIL
+    offsets = LANDMARK_OFFSETS + 0.85 * own + 0.5 * own[:, OTHER_LANDMARK] * FLIP
+    offsets[:, _HIPS, 0] = LANDMARK_OFFSETS[_HIPS, 0] + 0.55 * (offsets - LANDMARK_OFFSETS)[:, _HIPS, 0]
+    level = offsets[:, _HIPS, 1:].mean(1, keepdims=True)
+    offsets[:, _HIPS, 1:] = level + 0.3 * (offsets[:, _HIPS, 1:] - level)
+    offsets[:, _FINGERS + _SOLES] *= random.uniform(0.65, 1.15, (count, 1, 1))
+    placed: Floats = offsets[:, None].astype(np.float32)
+    return placed
+
+
+def _hidden(flat: Floats, depth: Floats) -> Floats:
+    """[B, T, 13, 1]: how far each limb's groups are behind the trunk, or behind the same part of the other limb."""
+    points, behind = flat[:, :, _LEADERS], depth[:, :, _LEADERS]
+    hips = flat[:, :, _HIPS].mean(2, keepdims=True)
+    spine = 1.3 * (flat[:, :, _SHOULDERS].mean(2, keepdims=True) - hips)
+    share = (dot(points - hips, spine) / (dot(spine, spine) + 1e-6)).clip(-0.15, 1)
+    beyond = behind - 1.3 * share * depth[:, :, _SHOULDERS].mean(2, keepdims=True)
+    by_trunk = (1 - smoothstep(length(points - hips - share * spine), 0.1, 0.24)) * smoothstep(beyond, 0, 0.15)
+    twin = _GROUP[OTHER_LANDMARK[_LEADERS]]
+    by_twin = 1 - smoothstep(length(points - points[:, :, twin]), 0.04, 0.2)
+    by_twin *= 0.6 * smoothstep(behind - behind[:, :, twin], 0.02, 0.15)
+    hidden: Floats = np.maximum(by_trunk, by_twin) * np.where(_LIMB > 0, 1, 0.15).astype(np.float32)[:, None]
+    return hidden
+
+
+def _depth_hint(random: Generator, depth: Floats, wander: Floats, detail: Floats) -> Floats:
+    """The detector's own depth: flattened, leaning, and about as wrong as it is right along each bone."""
+    count = len(depth)
+    bones = np.linalg.inv(_CHAIN) @ depth[:, :, _LEADERS]
+    slope = random.uniform(0.25, 0.8, (count, 1, 1, 1)) + random.normal(0, 0.15, (count, 1, len(_LEADERS), 1))
+    slope = np.where((_LIMB > 0)[:, None], slope, random.uniform(0.6, 1.1, (count, 1, 1, 1)))
+    bias = random.normal(0, 0.055, (count, 1, len(_LEADERS), 1))
+    error = (bias + 0.6 * bias[:, :, _GROUP[OTHER_LANDMARK[_LEADERS]]] + 0.075 * wander) * 0.9
+    error[:, :, 7:9] *= 0.3
+    error[:, :, :3] = 0.5 * error[:, :, :3] + 1.3 * error[:, :, :3].mean(2, keepdims=True)
+    groups = _CHAIN @ (slope * bones + error).astype(np.float32)
+    within = (depth - depth[:, :, _LEADERS[_GROUP]]) * random.uniform(0.3, 1, (count, 1, 1, 1)) + 2 * _DETAIL * detail
+    hint: Floats = groups[:, :, _GROUP] + within
+    return hint
+
+
+def _swap_sides(random: Generator, seen: Floats, flat: Floats) -> None:
+    """Now and then, for a few frames, the legs, the arms or all of her have their sides exchanged."""
+    legs, arms, everything = _KNEES + _FEET, _ELBOWS + _HANDS, list(range(_COUNT))
+    for points, probability in ((legs, 0.004), (_FEET, 0.003), (arms, 0.001), (everything, 0.001)):
+        close = length(flat[:, :, points[-1]] - flat[:, :, points[-2]])[..., 0] < 0.35
+        for row, start in np.argwhere(random.random(close.shape) < probability * (0.3 + close)):
+            span = seen[row, start : start + random.geometric(0.35)]
+            span[:, points] = span[:, OTHER_LANDMARK[points]]
+
+
+def _crop(random: Generator, seen: Floats, edges: Floats, wander: Floats) -> None:
+    """A point outside the picture is dropped, unless the detector doubtfully draws it just inside."""
+    outside = (abs(seen[..., :2]) / edges).max(-1, keepdims=True)
+    drawn_in = (outside > 1) & (outside < 1.5) & (wander[..., 2:] > random.uniform(0, 0.3, (len(seen), 1, 1, 1)))
+    inside = seen[..., :2].clip(-edges, edges) * (1 - abs(wander[..., :2]))
+    seen[..., :2] = np.where(drawn_in, inside, seen[..., :2])
+    sure = 1 - smoothstep(outside + wander[..., 2:], 0.85, 1.15) * 0.9
+    seen[..., 2:3] *= np.where(drawn_in, 0.6 * sure, sure * (outside <= 1))
+
+
+def _lose_hidden(random: Generator, seen: Floats, hidden: Floats, depth: Floats) -> None:
+    """OpenPose gives lower scores than BlazePose, and nothing at all for what is hidden."""
+    for row in np.flatnonzero(chance(random, 0.1, len(seen))):
+        face = depth[row][:, _FACE]
+        seen[row, :, :, 2] *= random.uniform(0.6, 1, _COUNT) * (hidden[row] < 0.6)
+        seen[row, :, : len(_FACE), 2] *= face < face[:, landmark_pair("Ear")].mean(1, keepdims=True) + 0.04
+        seen[row, :, _FINGERS, 2] = seen[row, :, :, 3] = 0

@@ -1,0 +1,62 @@
+"""Training the lifting network."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor
+
+from vr_bridge.lift.view import FEATURES, Observation
+from vr_bridge.train import loop
+from vr_bridge.train.lifter.episodes import Episodes
+from vr_bridge.train.lifter.examples import examples
+from vr_bridge.train.lifter.loss import lifting_loss
+from vr_bridge.train.lifter.network import LAYERS, MEMORY, LiftingNetwork
+
+BATCH = 64  # episodes
+EPISODE = 144  # frames
+_CHUNK = 36  # frames that a gradient reaches back through; the memory carries on to the episode's end
+_INTERLEAVED = 6  # batches under way at once, so that one step is unlike the next
+
+Source = Callable[[Generator, int], tuple[Episodes, Observation]]
+
+
+def train_network(
+    sources: list[tuple[Source, int]], steps: int, checkpoint: Path, report: Callable[[int, float], None]
+) -> bytes:
+    """Train on batches with so many episodes from each source, and return the network as ONNX.
+
+    `report` is given each step and its joint error in metres.
+    """
+    torch.manual_seed(0)
+    random = np.random.default_rng()  # unseeded, so that a resumed run does not see the same episodes again
+    network = LiftingNetwork()
+    half = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+    def losses() -> Iterator[tuple[Tensor, Tensor]]:
+        while True:
+            parts = [examples(*source(random, count), random) for source, count in sources]
+            batch = {
+                name: torch.from_numpy(np.concatenate([part[name].swapaxes(0, 1) for part in parts], 1, dtype="f4"))
+                for name in parts[0]
+            }
+            memory = torch.zeros(batch["dt"].shape[1], LAYERS, MEMORY)
+            for start in range(0, EPISODE, _CHUNK):
+                truth = {name: column[start : start + _CHUNK].contiguous() for name, column in batch.items()}
+                with torch.autocast("cpu", enabled=half):
+                    answer, memory = network(truth["features"], truth["dt"], memory.detach())
+                yield lifting_loss(answer, truth)
+
+    streams = [losses() for _ in range(_INTERLEAVED)]
+    error = 0.0
+
+    def next_loss() -> Tensor:
+        nonlocal error
+        loss, joint_error = next(streams[random.integers(len(streams))])
+        error = joint_error.item()
+        return loss
+
+    loop.fit(network, next_loss, steps, 2.5e-3, 0.05, checkpoint, lambda step, _: report(step, error))
+    return loop.export(network, [torch.zeros(1, FEATURES), torch.ones(1, 1), torch.zeros(1, LAYERS, MEMORY)])
