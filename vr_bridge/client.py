@@ -4,7 +4,7 @@ import itertools
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Self
 
 import msgspec
@@ -39,6 +39,7 @@ class Client:
         self._unread: deque[protocol.FromServer] = deque()  # what arrived while a request waited for its answer
         self._subscription: protocol.Subscribe | None = None
         self._seq = 0
+        self._opened = ExitStack()
         self._connect(self._url)
 
     def __enter__(self) -> Self:
@@ -112,12 +113,13 @@ class Client:
             self._ask(self._subscription)
 
     def close(self) -> None:
-        self._socket.close()
+        self._opened.close()
 
     def _connect(self, url: str) -> None:
         try:
             # A short queue, as whatever waits in it grows old.
-            self._socket = connect(url, proxy=None, max_queue=2, ping_interval=None, close_timeout=0.2)
+            opening = connect(url, proxy=None, max_queue=2, ping_interval=None, close_timeout=0.2)
+            self._socket = self._opened.enter_context(opening)
         except (OSError, WebSocketException) as error:
             raise BridgeError(f"No vr-bridge server answers at {url.partition('?')[0]}: {error}") from error
         try:

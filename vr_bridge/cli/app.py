@@ -10,6 +10,7 @@ import typer
 
 from vr_bridge.cli.doctor import doctor
 from vr_bridge.cli.process import process
+from vr_bridge.cli.serve import demo, serve
 from vr_bridge.cli.terminal import remark, show
 from vr_bridge.errors import BridgeError
 
@@ -17,6 +18,8 @@ from vr_bridge.errors import BridgeError
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 train = typer.Typer(no_args_is_help=True, help="Fit models to your own motion.")
 
+app.command()(demo)
+app.command()(serve)
 app.command()(process)
 app.command()(doctor)
 app.add_typer(train, name="train")

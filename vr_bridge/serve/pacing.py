@@ -5,6 +5,7 @@ written. Every WebSocket library answers a ping when it reads one, so pings betw
 """
 
 import asyncio
+import socket
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame
@@ -18,6 +19,8 @@ class PacedSocket(WebSocketsSansIOProtocol):
     """uvicorn's WebSocket, which puts itself in the scope's state as "paced", since ASGI has no pings."""
 
     async def run_asgi(self) -> None:
+        # asyncio leaves Nagle's algorithm on for a socket that it did not make, and that holds a pose back for 40 ms.
+        self.transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._batches = 0
         self._caught_up = asyncio.Event()
         self._caught_up.set()

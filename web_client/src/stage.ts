@@ -8,7 +8,6 @@ import {
   Color,
   CylinderGeometry,
   DirectionalLight,
-  Fog,
   Group,
   HemisphereLight,
   MathUtils,
@@ -16,7 +15,6 @@ import {
   MeshBasicMaterial,
   MeshStandardMaterial,
   RepeatWrapping,
-  RingGeometry,
   Scene,
   SpotLight,
   SRGBColorSpace,
@@ -54,9 +52,9 @@ function planks(pen: CanvasRenderingContext2D): void {
   }
 }
 
-/** Light that washes up the wall from the floor, between upright lamps. */
+/** Light that washes up the wall from the floor, between upright lamps, and its reflection in the floor. */
 function lamps(pen: CanvasRenderingContext2D): void {
-  const { width, height } = pen.canvas;
+  const [width, height] = [pen.canvas.width, pen.canvas.height / 2];
   const rising = (top: number, strength: number) => {
     const gradient = pen.createLinearGradient(0, height, 0, height * (1 - top));
     for (let step = 0; step <= 8; step++) {
@@ -64,7 +62,7 @@ function lamps(pen: CanvasRenderingContext2D): void {
     }
     return gradient;
   };
-  pen.fillRect(0, 0, width, height);
+  pen.fillRect(0, 0, width, 2 * height);
   pen.fillStyle = rising(0.75, 0.3);
   pen.fillRect(0, 0, width, height);
   for (let half = 40; half > 2; half *= 0.85) {
@@ -73,30 +71,30 @@ function lamps(pen: CanvasRenderingContext2D): void {
   }
   pen.fillStyle = rising(1, 1);
   pen.fillRect(width / 2 - 2, 0, 4, height);
+  pen.globalAlpha = 0.6;
+  pen.scale(1, -1);
+  pen.drawImage(pen.canvas, 0, 0, width, height, 0, -2 * height, width, height);
 }
 
 export class Stage {
   readonly scene = new Scene();
   private readonly set = new Group();
   private readonly backdrop = new Color();
-  private readonly fog = new Fog(0, 7, 24);
   private readonly boards = new MeshStandardMaterial({ map: paint(1024, 1024, planks), roughness: 0.55 });
-  private readonly ground = new MeshBasicMaterial();
   private readonly trim = new MeshBasicMaterial({ toneMapped: false });
-  private readonly glow = new MeshBasicMaterial({ side: BackSide, blending: AdditiveBlending, fog: false });
+  private readonly glow = new MeshBasicMaterial({ side: BackSide, blending: AdditiveBlending });
   private readonly rim = new DirectionalLight(0xffffff, 1.5);
 
   constructor() {
     const floor = new Mesh(new CircleGeometry(RADIUS, 96).rotateX(FLAT), this.boards);
     floor.receiveShadow = true;
     const edge = new Mesh(new TorusGeometry(RADIUS, 0.014, 6, 128).rotateX(FLAT), this.trim);
-    const ground = new Mesh(new RingGeometry(RADIUS, WALL, 96).rotateX(FLAT), this.ground);
 
-    const wash = paint(256, 256, lamps);
+    const wash = paint(256, 512, lamps);
     wash.wrapS = RepeatWrapping;
     wash.repeat.x = 36;
     this.glow.map = wash;
-    const wall = new Mesh(new CylinderGeometry(WALL, WALL, 6, 96, 1, true).translate(0, 3, 0), this.glow);
+    const wall = new Mesh(new CylinderGeometry(WALL, WALL, 12, 96, 1, true), this.glow);
 
     const key = new SpotLight(0xfff3e4, 2.7, 0, 0.52, 0.9, 0);
     key.position.set(2.2, 5.5, 4);
@@ -107,16 +105,13 @@ export class Stage {
     key.shadow.camera.far = 14;
     this.rim.position.set(-4, 0.6, -3);
 
-    this.set.add(floor, edge, ground, wall, key, key.target);
-    this.scene.add(this.set, this.rim, new HemisphereLight(0xc5d0ff, 0x6b5a55, 0.9));
+    this.set.add(floor, edge, wall, key, key.target);
+    this.scene.add(this.set, this.rim, new HemisphereLight(0xc5d0ff, 0x8a7468, 1.15));
     this.scene.background = this.backdrop;
-    this.scene.fog = this.fog;
   }
 
   dress(stage: wire.Stage): void {
     this.backdrop.set(stage.backdrop);
-    this.fog.color.set(stage.backdrop).lerp(new Color(stage.accent), 0.06);
-    this.ground.color.set(stage.backdrop).multiplyScalar(0.8);
     this.boards.color.set(stage.floor);
     this.trim.color.set(stage.accent);
     this.glow.color.set(stage.accent);

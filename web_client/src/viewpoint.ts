@@ -13,9 +13,9 @@ const VIEWS: Record<View, { around: number; above: number }> = {
 };
 const ORDER = Object.keys(VIEWS) as View[];
 const ZOOM_STEP = 1.25;
-const DISTANCE = 4.7; // m
+const DISTANCE = 5; // m
 const FOV = 34; // degrees, on a wide screen
-const SLACK = 0.3; // m that dancers may move before the view follows, so that tracking noise never moves it
+const SLACK = 0.4; // m that dancers may move before the view follows, so that tracking noise never moves it
 
 const pull = new Vector3();
 
@@ -60,8 +60,7 @@ export class Viewpoint {
     if (points.length) {
       pull.set(0, 0, 0);
       for (const point of points) pull.addScaledVector(point, 1 / points.length);
-      pull.sub(anchor).setY(0);
-      anchor.add(pull.setLength(Math.max(0, pull.length() - SLACK)));
+      if (pull.setY(0).distanceTo(anchor) > SLACK) anchor.copy(pull);
     }
     const reach = Math.max(SLACK, ...points.map(({ x, z }) => Math.hypot(x - anchor.x, z - anchor.z)));
     const turn = MathUtils.euclideanModulo(aim.around - eased.around + Math.PI, 2 * Math.PI) - Math.PI;
@@ -69,11 +68,11 @@ export class Viewpoint {
     eased.above = MathUtils.damp(eased.above, aim.above, 5, dt);
     eased.zoom = MathUtils.damp(eased.zoom, this.zoom, 5, dt);
     eased.reach = MathUtils.damp(eased.reach, reach, 1.5, dt);
-    target.lerp(anchor, 1 - Math.exp(-2 * dt));
-    target.y = 0.92 + 0.25 * Math.max(0, eased.zoom - 1); // closer in, her head matters more than her feet
+    target.lerp(anchor, 1 - Math.exp(-1.5 * dt));
+    target.y = 0.96 + 0.25 * Math.max(0, eased.zoom - 1); // closer in, her head matters more than her feet
 
     // A narrow screen or a wide group opens the lens, which keeps the camera inside the room.
-    const halfWidth = (eased.reach + 0.55) / DISTANCE;
+    const halfWidth = (eased.reach + 0.5) / DISTANCE;
     camera.fov = MathUtils.clamp(2 * MathUtils.radToDeg(Math.atan(halfWidth / aspect)), FOV, 90);
     camera.aspect = aspect;
     camera.updateProjectionMatrix();

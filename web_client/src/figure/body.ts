@@ -6,10 +6,12 @@ import { loft } from "./loft";
 import type { Rig } from "./rig";
 
 const SKIN = "#efe6dd";
-const DARK = "#23263d";
-const CLOTH = "#3a4068";
+const DARK = "#2f3048";
+const CLOTH = "#4a527f";
 const WHITE = "#ffffff";
 const QUARTER = Math.PI / 2;
+
+type Parts = [colour: string, shape: BufferGeometry][];
 
 /** The joints that carry a vertex at height y: the first, the second, and the second's share. */
 type Carriers = (y: number) => [number, number, number];
@@ -43,35 +45,36 @@ function trunk(rest: Rig, shirt: string): BufferGeometry[] {
     return [spine[below], spine[below + 1], MathUtils.smoothstep(y, heights[below], heights[below + 1])];
   };
   const pelvis = loft(
-    [[0.865, 0.152, 0.094, -0.008], [0.92, 0.152, 0.102, -0.01], [0.98, 0.133, 0.09, -0.003], [1.04, 0.112, 0.076]],
-    { bulge: [0.75, 0.2], squareness: 2.2 },
+    [[0.86, 0.16, 0.088, -0.008], [0.92, 0.152, 0.098, -0.01], [0.98, 0.132, 0.088, -0.003], [1.04, 0.112, 0.076]],
+    { bulge: [0.7, 0.2], squareness: 2.6 },
   );
   const chest = loft(
     [
       [1.0, 0.134, 0.093], [1.08, 0.122, 0.086, 0.002], [1.17, 0.133, 0.095, 0.006], [1.27, 0.152, 0.108, 0.012],
-      [1.35, 0.165, 0.091, 0.003], [1.405, 0.155, 0.066, -0.004], [1.44, 0.075, 0.052, -0.006],
+      [1.34, 0.162, 0.094, 0.004], [1.4, 0.145, 0.068, -0.004], [1.447, 0.056, 0.05, -0.004],
     ],
     { bulge: [0.05, 0.2], squareness: 2.3 },
   );
   const neck = loft([[1.42, 0.05, 0.046], [1.47, 0.039, 0.041], [1.55, 0.04, 0.042, 0.004]]);
-  const badge = loft([[-0.001, 0.026], [0.001, 0.026]], { bulge: [0.3, 0.3] }).rotateX(QUARTER).translate(0, 1.285, 0.117);
-  return [finish(pelvis, CLOTH, bend), finish(chest, shirt, bend), finish(neck, SKIN, bend), finish(badge, WHITE, bend)];
+  const zip = loft([[1.01, 0.004, 0.004, 0.09], [1.08, 0.004, 0.004, 0.087], [1.17, 0.004, 0.004, 0.1], [1.27, 0.004, 0.004, 0.119],
+    [1.34, 0.004, 0.004, 0.097], [1.4, 0.004, 0.004, 0.063], [1.447, 0.004, 0.004, 0.046]]);
+  const collar = loft([[1.44, 0.054, 0.054, -0.003], [1.462, 0.048, 0.05, -0.003]], { bulge: [0.1, 0.1] });
+  const parts: Parts = [[CLOTH, pelvis], [shirt, chest], [SKIN, neck], [WHITE, zip], [WHITE, collar]];
+  return parts.map(([colour, shape]) => finish(shape, colour, bend));
 }
 
 // biome-ignore format: a ring a column
 function head(rest: Rig, shirt: string): BufferGeometry[] {
   const skull = loft(
-    [[-0.012, 0.044, 0.052, 0.034], [0.025, 0.067, 0.081, 0.016], [0.06, 0.076, 0.091, 0.008], [0.09, 0.077, 0.091, 0.004]],
-    { bulge: [0.65, 1] },
+    [[0.015, 0.066, 0.076, 0.022], [0.055, 0.076, 0.09, 0.01], [0.09, 0.076, 0.09, 0.004]],
+    { bulge: [0.85, 1] },
   );
-  const hair = loft([[0, 0.082, 0.098], [0.02, 0.084, 0.099]], { bulge: [0.3, 0.95] }).rotateX(-0.62).translate(0, 0.083, -0.002);
+  const hair = loft([[0, 0.085, 0.103], [0.012, 0.085, 0.103]], { bulge: [0.12, 0.95] }).rotateX(-0.55).translate(0, 0.085, 0);
   const bun = loft([[0, 0.042], [0.004, 0.042]]).translate(0, 0.165, -0.075);
   const band = loft([[0, 0.036], [0.012, 0.036]], { bulge: [0.2, 0.2] }).rotateX(-0.8).translate(0, 0.142, -0.056);
   const visor = loft([[0.052, 0.074, 0.066, 0.043], [0.082, 0.076, 0.066, 0.043]], { bulge: [0.16, 0.16], squareness: 2.6 });
   const glint = loft([[0.065, 0.058, 0.04, 0.0715], [0.07, 0.058, 0.04, 0.0715]], { bulge: [0.03, 0.03], squareness: 2.6 });
-  const parts: [string, BufferGeometry][] = [
-    [SKIN, skull], [DARK, hair], [DARK, bun], [shirt, band], [DARK, visor], [shirt, glint],
-  ];
+  const parts: Parts = [[SKIN, skull], [DARK, hair], [DARK, bun], [shirt, band], [DARK, visor], [shirt, glint]];
   return parts.map(([colour, shape]) => on(rest, "Head", colour, shape));
 }
 
@@ -84,7 +87,8 @@ function arm(rest: Rig, shirt: string, side: "Left" | "Right"): BufferGeometry[]
     loft([[0, 0.0095], [length / 2, 0.009], [length, 0.0075]]).rotateZ(-out * 0.25).rotateX(z * 3).translate(0, 0.082, z);
   const thumb = loft([[0, 0.015], [0.035, 0.011], [0.062, 0.009]]).rotateZ(-out * 0.35).rotateX(0.7).translate(0, 0.022, 0.018);
   return [
-    part("UpperArm", shirt, loft([[0, 0.054], [0.05, 0.053], [0.115, 0.049]], { bulge: [1, 0.1] })),
+    part("Shoulder", shirt, loft([[0, 0.05, 0.055], [0.135, 0.049, 0.051]]).rotateZ(-out * 0.14).translate(-out * 0.009, 0, 0)),
+    part("UpperArm", shirt, loft([[0, 0.05], [0.05, 0.052], [0.115, 0.049]], { bulge: [1, 0.1] })),
     part("UpperArm", SKIN, loft([[0.05, 0.042], [0.14, 0.043], [0.23, 0.036], [0.275, 0.034]])),
     part("LowerArm", SKIN, loft([[0, 0.034], [0.07, 0.037], [0.17, 0.027, 0.029], [0.25, 0.02, 0.023]])),
     part("LowerArm", shirt, loft([[0.205, 0.028, 0.03], [0.235, 0.026, 0.028]], { bulge: [0.15, 0.15] })),

@@ -17,7 +17,7 @@ const total = (offsets: Vector3[]) => offsets.slice(1).reduce((sum, offset) => s
 
 /** Paints what hangs on a guessed joint as a pale blue ghost. */
 function skin(guessed: Float32Array): MeshStandardMaterial {
-  const material = new MeshStandardMaterial({ vertexColors: true, roughness: 0.5 });
+  const material = new MeshStandardMaterial({ vertexColors: true, roughness: 0.62 });
   material.onBeforeCompile = (shader) => {
     shader.uniforms.guessed = { value: guessed };
     shader.vertexShader = `uniform float guessed[${guessed.length}];\nvarying float vGuessed;\n${shader.vertexShader}`;

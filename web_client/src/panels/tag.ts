@@ -27,7 +27,7 @@ export class Tag {
 
   /** To shares of the screen from its top left. */
   move([x, y]: [number, number]): void {
-    this.element.style.translate = `clamp(7rem, ${x * 100}vw, 100vw - 7rem) clamp(9rem, ${y * 100}vh, 100vh)`;
+    this.element.style.translate = `clamp(8rem, ${x * 100}vw, 100vw - 8rem) clamp(6rem, ${y * 100}vh, 100vh)`;
   }
 
   remove(): void {

@@ -1,0 +1,88 @@
+"""The Python client, against the real server."""
+
+import threading
+import time
+
+import numpy as np
+import pytest
+
+from vr_bridge import protocol
+from vr_bridge.body.skeleton import REST
+from vr_bridge.client import Client
+from vr_bridge.errors import BridgeError
+from vr_bridge.serve.listener import listen
+
+
+@pytest.fixture
+def client(server):
+    with Client(server.port) as client:
+        yield client
+
+
+def commands(client):
+    return [message.name for message in client if isinstance(message, protocol.Command)]
+
+
+def test_iterating_gives_typed_messages_until_the_video_ends(client, feed):
+    client.subscribe(types=["gesture", "command"])
+    feed.show("walk")
+    feed.close()
+    assert [(type(message), message.name) for message in client] == [
+        (protocol.Gesture, "walk"),
+        (protocol.Command, "zoom_in"),
+    ]
+
+
+def test_events_that_arrive_during_a_request_are_kept(client, feed):
+    client.set_state("paused")
+    assert client.receive(10).scene.state == "paused"
+
+
+def test_a_refused_request_raises_the_servers_words(client):
+    with pytest.raises(BridgeError, match="nearest is 'playground'"):
+        client.set_scene("play")
+
+
+def test_a_command_that_grew_stale_in_the_client_never_comes_out(client, feed, server, monkeypatch):
+    feed.show("wave")
+    feed.close()
+    list(server.events())
+    monkeypatch.setattr(client, "now", lambda: time.monotonic() + protocol.FRESH_FOR + 1)
+    assert commands(client) == []
+
+
+def test_reconnecting_neither_loses_nor_repeats_a_command(client, feed):
+    feed.show("wave")
+    while not isinstance(client.receive(10), protocol.Command):
+        pass
+    client.close()
+    feed.show("kick")
+    client.reconnect()
+    feed.close()
+    assert client.hello.resumed
+    assert commands(client) == ["zoom_out"]
+
+
+def test_a_recording_has_only_what_was_captured_after_it_began(client, feed):
+    client.ping()
+    feed.show()
+    time.sleep(0.3)
+    captured = []
+    threading.Timer(0.3, lambda: captured.append(feed.show())).start()
+    (pose,) = client.record(1.0)
+    assert [pose.time] == captured
+    assert np.array_equal(pose.positions, REST)
+
+
+def test_no_server_is_a_clear_error():
+    with listen(0) as listener:
+        port = listener.getsockname()[1]
+    with pytest.raises(BridgeError, match="No vr-bridge server"):
+        Client(port)
+
+
+def test_another_protocol_version_is_a_clear_error(server, monkeypatch):
+    encode = protocol.encode
+    monkeypatch.setattr(protocol, "encode", lambda _: encode({"type": "hello", "protocol": 2}))
+    with pytest.raises(BridgeError, match="speaks protocol 2"):
+        Client(server.port)

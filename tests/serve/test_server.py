@@ -1,0 +1,177 @@
+import http.client
+import time
+
+import msgpack
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from vr_bridge.errors import BridgeError
+from vr_bridge.serve import connection
+from vr_bridge.serve.listener import listen
+from vr_bridge.serve.pacing import STRIDE
+
+
+def get(server, path, **headers):
+    web = http.client.HTTPConnection("127.0.0.1", server.port, timeout=10)
+    web.request("GET", path, headers=headers)
+    response = web.getresponse()
+    return response.status, response.read()
+
+
+def closing(client):
+    with pytest.raises(ConnectionClosed) as closed:
+        client.until("nothing")
+    return closed.value.rcvd
+
+
+def test_the_server_speaks_first_and_then_streams_unasked(server, feed, visit):
+    client = visit(server)
+    assert client.read()["type"] == "hello"
+    captured = feed.show("wave")
+    command, pose = client.until("command"), client.until("pose")
+    assert (command["name"], command["time"]) == ("change_view", captured)
+    assert pose["dancer"] == command["dancer"]
+
+
+def test_a_client_that_stops_reading_delays_nobody_and_catches_up_at_once(server, feed, visit):
+    slow, quick = visit(server, max_queue=1), visit(server)
+    slow.read(), quick.read()
+    for frame in range(300):
+        captured = feed.show(*["kick"] * (frame == 150))
+        assert quick.until("pose")["time"] == captured
+    backlog = [slow.read()]
+    while backlog[-1]["type"] != "pose" or backlog[-1]["time"] != captured:
+        backlog.append(slow.read())
+    assert len(backlog) < 5 * STRIDE
+    assert [message["name"] for message in backlog if message["type"] == "gesture"] == ["kick"]
+
+
+def test_a_command_fires_once_across_a_dropped_connection(server, feed, visit):
+    first, witness = visit(server), visit(server)
+    run = first.read()["run"]
+    feed.show("wave")
+    last = first.until("command")["seq"]
+    first.socket.close()
+    feed.show("kick")
+    witness.until("command"), witness.until("command")
+    second = visit(server, f"?run={run}&after={last}")
+    assert second.read()["resumed"]
+    assert second.until("command")["name"] == "zoom_out"
+
+
+def test_ping_gives_the_servers_clock(server, visit):
+    client, before = visit(server), time.monotonic()
+    answer = client.ask("ping", id="first")
+    assert (answer["type"], answer["id"]) == ("ok", "first")
+    assert before <= answer["time"] <= time.monotonic()
+
+
+def test_a_client_sets_the_scene_and_state_and_everyone_hears(server, visit):
+    boss, other = visit(server), visit(server)
+    other.read()
+    assert boss.ask("set_state", state="dancing")["type"] == "ok"
+    assert other.until("scene")["scene"]["state"] == "dancing"
+    assert boss.ask("switch_gestures", on=False, names=["clap"])["type"] == "ok"
+    assert [g["name"] for g in other.until("scene")["scene"]["gestures"] if not g["on"]] == ["clap"]
+    assert boss.ask("set_scene", scene="playground")["type"] == "ok"
+    assert other.until("scene")["scene"]["name"] == "playground"
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "text"),
+    [
+        ("set_state", {"state": "dance"}, "nearest is 'dancing'"),
+        ("set_state", {"state": 3}, "Expected `str`"),
+        ("set_scene", {"scene": "../scenes/playground/scene.toml"}, "no scene"),
+        ("levitate", {}, "does not know"),
+    ],
+)
+def test_a_wrong_request_gets_an_error_with_its_id(server, visit, kind, fields, text):
+    answer = visit(server).ask(kind, **fields)
+    assert (answer["type"], answer["id"]) == ("error", 1)
+    assert text in answer["text"]
+
+
+def test_a_watcher_may_listen_but_not_control(server, visit):
+    watcher = visit(server, "?role=watcher")
+    assert watcher.read()["role"] == "watcher"
+    assert watcher.ask("subscribe", types=["command"])["type"] == "ok"
+    assert "may not" in watcher.ask("set_state", state="paused")["text"]
+    assert "wrong role" in closing(visit(server, "?role=king")).reason
+
+
+def test_nonsense_is_answered_and_unknown_types_are_ignored(server, visit):
+    client = visit(server)
+    for nonsense in ("text", b"\xc1", msgpack.packb([1])):
+        client.socket.send(nonsense)
+        assert "MessagePack" in client.until("error")["text"]
+    client.socket.send(msgpack.packb({"type": "confetti"}))
+    assert client.ask("ping", unknown=True)["type"] == "ok"
+
+
+def test_an_oversized_message_or_a_flood_closes_only_its_sender(server, visit):
+    large, flood, other = visit(server), visit(server), visit(server)
+    large.socket.send(bytes(connection.MAX_REQUEST_BYTES + 1))
+    assert closing(large).code == 1009
+    with pytest.raises(ConnectionClosed, match="messages a second"):
+        for _ in range(1_000_000):
+            flood.socket.send(msgpack.packb({"type": "confetti"}))
+    assert other.ask("ping")["type"] == "ok"
+
+
+def test_a_full_server_says_so(server, visit, monkeypatch):
+    monkeypatch.setattr(connection, "MAX_CLIENTS", 1)
+    visit(server).read()
+    assert "full" in closing(visit(server)).reason
+
+
+@pytest.mark.parametrize("origin", ["https://example.com", "null", "http://localhost:1", "http://localhost.test:{}"])
+def test_a_foreign_page_cannot_open_the_stream(server, visit, origin):
+    with pytest.raises(InvalidStatus, match="403"):
+        visit(server, origin=origin.format(server.port))
+
+
+def test_our_own_page_can(server, visit):
+    assert visit(server, origin=f"http://localhost:{server.port}").read()["type"] == "hello"
+
+
+def test_a_foreign_name_for_this_machine_is_refused(server):
+    assert get(server, "/demonstrations/wave", Host=f"example.com:{server.port}")[0] == 403
+    assert get(server, "/demonstrations/wave", Host="[")[0] == 403
+
+
+def test_each_gesture_has_a_demonstration(server, visit):
+    for gesture in visit(server).read()["scene"]["gestures"]:
+        status, body = get(server, f"/demonstrations/{gesture['name']}")
+        shown = msgpack.unpackb(body)
+        assert status == 200
+        assert len(shown["times"]) == len(shown["roots"]) == len(shown["rotations"]) > 20
+    assert get(server, "/demonstrations/levitate")[0] == 404
+
+
+def test_only_loopback_is_listened_on_and_a_busy_port_is_one_clear_error():
+    with listen(0) as taken:
+        address, port = taken.getsockname()
+        assert address == "127.0.0.1"
+        with pytest.raises(BridgeError, match=f"port {port}. Another program is using it"):
+            listen(port)
+
+
+def test_the_last_command_of_a_video_arrives_before_the_goodbye(server, feed, visit):
+    client = visit(server)
+    client.read()
+    feed.show("wave")
+    feed.close()
+    assert client.until("command")["name"] == "change_view"
+    assert closing(client).reason == "The video has ended."
+    assert [type(event).__name__ for event in server.events()] == ["Status", "Gesture", "Command"]
+
+
+def test_an_unplugged_camera_is_told_to_clients_and_raised(server, feed, visit):
+    client = visit(server)
+    client.read()
+    feed.fail(BridgeError("Is it unplugged?"))
+    assert client.until("notice")["text"] == "Is it unplugged?"
+    assert closing(client).code == 1011
+    with pytest.raises(BridgeError, match="unplugged"):
+        next(server.events())

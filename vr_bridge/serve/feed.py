@@ -1,0 +1,73 @@
+"""A live source through the pipeline."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from queue import SimpleQueue
+
+from vr_bridge.body.camera import Camera, Lens
+from vr_bridge.body.frame import Frame
+from vr_bridge.capture.live import Live, open_live
+from vr_bridge.capture.video import is_url
+from vr_bridge.capture.webcam import list_cameras
+from vr_bridge.errors import BridgeError
+from vr_bridge.formats.taught import Taught
+from vr_bridge.pipeline.pipeline import Pipeline
+from vr_bridge.pipeline.result import Result
+from vr_bridge.pipeline.settings import Settings
+from vr_bridge.store.cameras import CameraMemory, recall, remember
+
+DEMO_FPS = 30
+
+
+class LiveFeed:
+    """The results of a source's newest frames. With `remembered`, the camera's calibration is kept for next time."""
+
+    def __init__(self, live: Live, settings: Settings, mirrored: bool | None = None, remembered: bool = False) -> None:
+        self.name = live.name
+        self._live, self._remembered = live, remembered
+        self._stored = recall(live.name) if remembered else CameraMemory()
+        self._memory = self._stored.seen(mirrored)
+        self._pipeline = Pipeline(settings, self._memory.calibration)
+        self._lessons: SimpleQueue[Sequence[Taught]] = SimpleQueue()
+
+    @classmethod
+    def open(cls, source: str | None, settings: Settings, mirrored: bool | None = None) -> "LiveFeed":
+        """A camera, file or URL; None for the first camera. Call it on the main thread."""
+        if source is None:
+            if not (cameras := list_cameras()):
+                raise BridgeError("No camera is plugged in. Give a video with --source, or try: vr-bridge demo")
+            source = str(cameras[0].number)
+        live = open_live(source)
+        return cls(live, settings, mirrored, remembered=is_url(source) or not Path(source).is_file())
+
+    @classmethod
+    def demo(cls, settings: Settings) -> "LiveFeed":
+        """The drawn dancer's routine, over and over."""
+        from vr_bridge.mannequin.choreography import demo_routine
+        from vr_bridge.mannequin.studio import Studio
+
+        studio, routine = Studio(Camera(Lens((960, 720)))), demo_routine().motion
+        times = (frame / DEMO_FPS for frame in itertools.count())
+        frames = (Frame.from_bgr(studio.shoot([routine], time % routine.times[-1]), time) for time in times)
+        return cls(Live(frames, "a drawn dancer"), settings)
+
+    def teach(self, taught: Sequence[Taught]) -> None:
+        self._lessons.put(taught)
+
+    def close(self) -> None:
+        self._live.close()
+
+    def __iter__(self) -> Iterator[Result]:
+        with self._pipeline as pipeline:
+            try:
+                for frame in self._live:
+                    while not self._lessons.empty():
+                        pipeline.teach(self._lessons.get())
+                    yield pipeline.step(replace(frame, mirrored=self._memory.mirrored))
+                yield pipeline.finish()
+            finally:
+                memory = CameraMemory(self._memory.mirrored, pipeline.calibration or self._memory.calibration)
+                if self._remembered and memory != self._stored:
+                    remember(self.name, memory)
