@@ -7,7 +7,11 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 
+from vr_bridge.body.camera import Camera, Lens
 from vr_bridge.cli.app import main
+from vr_bridge.formats.video import write_video
+from vr_bridge.mannequin.choreography import demonstrate
+from vr_bridge.mannequin.studio import Studio
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -53,3 +57,23 @@ def bridge(capfd, monkeypatch):
         return Outcome(ending.value.code or 0, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def waving():
+    """A take of one wave."""
+    return demonstrate("wave").motion
+
+
+@pytest.fixture(scope="session")
+def studio():
+    """A level camera 3.5 m from the origin, with a usual lens."""
+    return Studio(Camera(Lens((640, 480))))
+
+
+@pytest.fixture(scope="session")
+def wave_video(tmp_path_factory, studio, waving):
+    """`waving`, filmed in `studio`. Leave the file as it is."""
+    path = tmp_path_factory.mktemp("video") / "wave.mp4"
+    write_video(path, studio.film([waving]))
+    return path

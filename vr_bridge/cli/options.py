@@ -39,7 +39,10 @@ def settings(
 ) -> "Settings":
     """Checked settings, with the user's own library unless another is named."""
     from vr_bridge.pipeline.settings import Settings
+    from vr_bridge.store.home import own_library
 
+    if library is None and own_library().is_file():
+        library = own_library()
     return Settings(people, fov, height, models, library, gestures)
 
 

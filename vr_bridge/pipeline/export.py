@@ -1,5 +1,6 @@
 """Writes a run of the pipeline to joints files or to a video."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -17,11 +18,12 @@ def check_destination(out: Path, *inputs: Path | None) -> None:
     if out.suffix.lower() not in (".npz", ".mp4"):
         raise BridgeError(f"Cannot write {out}: its name must end in .npz for joints, or in .mp4 for a video.")
     try:
-        if out.is_dir():
+        target = Path(os.path.realpath(out))  # `new/../take.mp4` names an existing file before `new` exists
+        if target.is_dir():
             raise BridgeError(f"Cannot write {out}: it is a folder.")
-        if out.exists() and any(path and path.exists() and out.samefile(path) for path in inputs):
+        if target.exists() and any(path and path.exists() and target.samefile(path) for path in inputs):
             raise BridgeError(f"{out} is also an input, and would be lost. Give --out another name.")
-        TemporaryFile(dir=next(folder for folder in out.absolute().parents if folder.exists())).close()
+        TemporaryFile(dir=next(folder for folder in target.parents if folder.exists())).close()
     except OSError as error:
         raise BridgeError(f"Cannot write {out}: {error.strerror}.") from error
 

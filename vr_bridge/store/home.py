@@ -11,3 +11,8 @@ def home() -> Path:
     if moved := os.environ.get("VR_BRIDGE_HOME"):
         return Path(moved).expanduser()
     return platformdirs.user_data_path("vr-bridge", appauthor=False)
+
+
+def own_library() -> Path:
+    """Where `train library` keeps the user's poses, and where the commands look for them."""
+    return home() / "library.npz"

@@ -1,0 +1,126 @@
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from vr_bridge import Joint, Pipeline, Video
+from vr_bridge.formats.joints import read_joints
+from vr_bridge.formats.video import write_video
+
+
+def refusal(outcome):
+    """The one message of a failed run."""
+    assert (outcome.code, outcome.out) == (1, "")
+    (message,) = (line for line in outcome.err.splitlines() if not line.endswith("..."))
+    return message
+
+
+def test_joints_have_a_frame_for_each_frame_and_the_gesture_is_reported(bridge, tmp_path, studio, waving, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    empty = [(time, studio.draw([])) for time in (0, 0.04, 0.2)]
+    frames = empty + [(time + 0.3, picture) for time, picture in studio.film([waving])]
+    write_video(tmp_path / "my take.mp4", frames)
+
+    outcome = bridge("process", "./my take.mp4", "--out", "new/take.npz", "--json")
+    take = read_joints(tmp_path / "new" / "take.npz")
+    np.testing.assert_allclose(take.times, [time for time, _ in frames], atol=1e-4)
+    assert np.isnan(take.positions[:3]).all()
+    assert np.isfinite(take.positions[-30:]).all()
+    gesture, summary = map(json.loads, outcome.out.splitlines())
+    assert (gesture["file"], gesture["gesture"], gesture["dancer"]) == ("./my take.mp4", "wave", 1)
+    assert (summary["frames"], summary["seen"]) == (len(frames), np.isfinite(take.positions[:, 0, 0]).sum())
+
+
+def test_a_video_shows_the_footage_beside_the_3d_views(bridge, tmp_path, wave_video, waving):
+    outcome = bridge("process", wave_video, "--out", tmp_path / "review.MP4")
+    with Video(tmp_path / "review.MP4") as video:
+        pictures = [frame.rgb((400, 150)).astype(int) for frame in video]
+    assert "wave" in outcome.out
+    assert len(pictures) == len(waving)
+    red_shirt = pictures[20][..., 0] - pictures[20][..., 1] > 80
+    assert all(red_shirt[:, left:right].sum() > 40 for left, right in ((0, 200), (200, 300), (300, 400)))
+
+
+def test_each_dancer_gets_a_file(bridge, tmp_path, studio, waving):
+    pair = [replace(waving, positions=waving.positions + np.array([x, 0, 0]))[:45] for x in (-0.9, 0.9)]
+    write_video(tmp_path / "pair.mp4", studio.film(pair))
+    assert bridge("process", tmp_path / "pair.mp4", "--out", tmp_path / "pair.npz", "--people", 2).code == 0
+    places = [read_joints(tmp_path / f"pair-{n}.npz").positions[-1, 0, 0] for n in (1, 2)]
+    assert sorted(places) == pytest.approx([-0.9, 0.9], abs=0.2)
+
+
+def test_a_mirrored_video_gives_her_own_sides(bridge, tmp_path, studio, waving):
+    write_video(tmp_path / "selfie.mp4", ((time, picture[:, ::-1]) for time, picture in studio.film([waving[:45]])))
+    bridge("process", tmp_path / "selfie.mp4", "--out", tmp_path / "take.npz", "--mirrored")
+    hands = [Joint.LeftHand, Joint.RightHand]
+    found = read_joints(tmp_path / "take.npz").positions[-1, hands, 1]
+    assert found == pytest.approx(waving.positions[44, hands, 1], abs=0.2)
+
+
+def test_nothing_is_remembered_about_a_file(bridge, tmp_path, wave_video, bridge_home):
+    assert bridge("process", wave_video, "--out", tmp_path / "take.npz", "--mirrored").code == 0
+    assert not list(bridge_home.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(None, "No such file"), (b"", "is empty"), (b"\x00\x01" * 999, "not a video")]
+)
+def test_a_bad_video_gets_one_message(bridge, tmp_path, content, cause):
+    video = tmp_path / "[bold]take.mp4"
+    if content is not None:
+        video.write_bytes(content)
+    message = refusal(bridge("process", video, "--out", tmp_path / "take.npz"))
+    assert cause in message
+    assert "[bold]take.mp4" in message
+    assert not (tmp_path / "take.npz").exists()
+
+
+@pytest.mark.parametrize("name", ["take.npz", "take.mp4"])
+def test_an_empty_room_gets_one_message_and_spoils_nothing(bridge, tmp_path, studio, name):
+    write_video(tmp_path / "room.mp4", ((frame / 30, studio.draw([])) for frame in range(5)))
+    (tmp_path / name).write_text("yesterday")
+    assert "No person" in refusal(bridge("process", tmp_path / "room.mp4", "--out", tmp_path / name))
+    assert (tmp_path / name).read_text() == "yesterday"
+
+
+@pytest.mark.parametrize(
+    ("out", "cause"),
+    [
+        ("take.txt", "must end in"),
+        ("folder.npz", "is a folder"),
+        ("in.mp4/take.npz", "Cannot write"),
+        ("folder.npz/../in.mp4", "also an input"),
+        ("new/../in.mp4", "also an input"),
+    ],
+)
+def test_a_bad_destination_is_refused_before_any_frame(bridge, tmp_path, wave_video, monkeypatch, out, cause):
+    monkeypatch.delattr(Pipeline, "step")
+    shutil.copy(wave_video, tmp_path / "in.mp4")
+    (tmp_path / "folder.npz").mkdir()
+    assert cause in refusal(bridge("process", tmp_path / "in.mp4", "--out", tmp_path / out))
+
+
+@pytest.mark.parametrize("option", ["--library", "--gestures", "--models"])
+def test_a_missing_model_is_named(bridge, tmp_path, wave_video, option):
+    assert "absent" in refusal(bridge("process", wave_video, "--out", tmp_path / "a.npz", option, tmp_path / "absent"))
+
+
+def test_a_height_in_centimetres_gets_advice(bridge, tmp_path, wave_video):
+    assert "give 1.70" in refusal(bridge("process", wave_video, "--out", tmp_path / "take.npz", "--height", 170))
+
+
+@pytest.mark.parametrize("name", ["take.npz", "take.mp4"])
+def test_ctrl_c_ends_cleanly_and_keeps_the_old_file(bridge, tmp_path, wave_video, monkeypatch, name):
+    step = Pipeline.step
+
+    def interrupted(pipeline, frame):
+        if frame.time > 0.3:
+            raise KeyboardInterrupt
+        return step(pipeline, frame)
+
+    monkeypatch.setattr(Pipeline, "step", interrupted)
+    (tmp_path / name).write_text("yesterday")
+    assert bridge("process", wave_video, "--out", tmp_path / name).code == 130
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["yesterday"]
