@@ -204,7 +204,7 @@ def test_each_change_in_how_she_is_seen_is_told_once(play):
     client = play.join()
     seen = Dancer(1, pose=STANDING)
     cropped, dim = replace(seen, health=Health(cropped=("feet",))), replace(seen, health=Health(dim=True))
-    for dancer in [seen, seen, Dancer(1), seen, cropped, cropped, dim, *[Dancer(1)] * 8]:
+    for dancer in [Dancer(1), seen, seen, Dancer(1), seen, cropped, cropped, dim, *[Dancer(1)] * 8]:
         play.step(dancer)
     play.step()
     told = play.read(client, "status", "pose")

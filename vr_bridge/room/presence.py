@@ -1,6 +1,5 @@
 """Who is in view, and what to tell those who are hard to see."""
 
-import math
 from collections.abc import Iterator
 
 from vr_bridge.pipeline.result import Dancer, Result
@@ -28,12 +27,13 @@ class Presence:
     def step(self, result: Result) -> Iterator[Status | Notice]:
         time = result.time
         for gone in self.statuses.keys() - {dancer.id for dancer in result.dancers}:
-            del self.statuses[gone]
-            self._posed_at.pop(gone, None)
+            del self.statuses[gone], self._posed_at[gone]
             yield Status(time=time, dancer=self.name(gone), tracking="gone", cropped=[], dim=False, text="")
         for dancer in result.dancers:
             if dancer.pose:
                 self._posed_at[dancer.id] = self._anyone_at = time
+            if dancer.id not in self._posed_at:
+                continue  # a glimpse of somebody is not yet a dancer
             status, before = self._status(dancer, time), self.statuses.get(dancer.id)
             if before is None or _facts(status) != _facts(before):
                 self.statuses[dancer.id] = status
@@ -46,7 +46,7 @@ class Presence:
 
     def _status(self, dancer: Dancer, time: float) -> Status:
         health = dancer.health
-        lost = health.lost or time - self._posed_at.get(dancer.id, -math.inf) > LOST_AFTER
+        lost = health.lost or time - self._posed_at[dancer.id] > LOST_AFTER
         advice = []
         if lost:
             advice.append("I can't see you. Come back into view.")

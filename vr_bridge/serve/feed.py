@@ -66,8 +66,14 @@ class LiveFeed:
                     while not self._lessons.empty():
                         pipeline.teach(self._lessons.get())
                     yield pipeline.step(replace(frame, mirrored=self._memory.mirrored))
+                    if self._memory.calibration is None and pipeline.calibration:
+                        self._remember()  # now, in case the server is killed
                 yield pipeline.finish()
             finally:
-                memory = CameraMemory(self._memory.mirrored, pipeline.calibration or self._memory.calibration)
-                if self._remembered and memory != self._stored:
-                    remember(self.name, memory)
+                self._remember()
+
+    def _remember(self) -> None:
+        self._memory = CameraMemory(self._memory.mirrored, self._pipeline.calibration or self._memory.calibration)
+        if self._remembered and self._memory != self._stored:
+            remember(self.name, self._memory)
+            self._stored = self._memory

@@ -1,5 +1,6 @@
 """What the port answers: the stream, the pages and the demonstrations."""
 
+import mimetypes
 from collections.abc import Awaitable, Callable
 from importlib.resources import files
 from pathlib import Path
@@ -26,6 +27,8 @@ UNBUILT = "The pages are not built. In web_client/, run: npm install && npm run 
 
 
 def make_site(shelf: Shelf, stream: Callable[[WebSocket], Awaitable[None]]) -> ASGIApp:
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say plain text, which browsers refuse to run
+
     def stage(request: Request) -> Response:
         if not (PAGES / "index.html").exists():
             return PlainTextResponse(UNBUILT, 503)

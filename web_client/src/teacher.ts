@@ -18,9 +18,9 @@ export class Teacher {
 
   constructor(private readonly stage: Object3D) {}
 
-  /** How many times she has shown the gesture. */
+  /** How many times she has shown the gesture, or could have if it had a demonstration. */
   get rounds(): number {
-    return this.keys.length ? this.elapsed / this.keys[this.keys.length - 1].time : 0;
+    return this.elapsed / (this.keys.at(-1)?.time ?? 2);
   }
 
   greet(skeleton: Skeleton): void {
@@ -42,6 +42,7 @@ export class Teacher {
   /** She keeps to the right of the dancers, who stand at these points. */
   update(dt: number, dancers: Vector3[]): void {
     const { figure, keys } = this;
+    this.elapsed += dt;
     if (!figure || !keys.length) {
       figure?.mesh.removeFromParent();
       this.place = undefined;
@@ -52,7 +53,6 @@ export class Teacher {
     if (!this.place) this.stage.add(figure.mesh);
     this.place ??= spot;
     if (this.place.distanceTo(spot) > 0.5) this.place.lerp(spot, 1 - Math.exp(-dt));
-    this.elapsed += dt;
     sample(keys, this.elapsed % keys[keys.length - 1].time, figure.rig.stance);
     figure.rig.stance.root.add(this.place);
     figure.update();
