@@ -1,13 +1,17 @@
 """Running BlazePose: a person detector for the whole picture, and a landmark network for one person's square."""
 
-from dataclasses import dataclass
+from typing import cast
 
+import cv2
 import numpy as np
 
-from vr_bridge.body.arrays import Floats, length, smoothstep
+from vr_bridge.body.arrays import Floats, Image, length, smoothstep
 from vr_bridge.body.camera import Lens
 from vr_bridge.body.frame import Frame
+from vr_bridge.body.landmarks import Landmark
 from vr_bridge.body.stream import Keypoints
+from vr_bridge.detect.appearance import Appearance
+from vr_bridge.detect.figure import Figure
 from vr_bridge.detect.region import Region
 from vr_bridge.models.litert import LiteNetwork
 
@@ -31,8 +35,8 @@ class PersonDetector(LiteNetwork):
 
     def find(self, frame: Frame, within: Region) -> list[Region]:
         """Everyone whose head shows in a square of the frame, the surest first."""
-        boxes, logits = self.run(frame.crop(within.placement, (224, 224)))
-        hits = np.flatnonzero(logits[:, 0] > 0)
+        boxes, logits = self.run(_brightened(frame.crop(within.placement, (224, 224))))
+        hits = np.flatnonzero(logits[:, 0] > -0.5)
         hits = hits[np.argsort(-logits[hits, 0])]
         scores, boxes = _sigmoid(logits[hits, 0]), boxes[hits].reshape(-1, 6, 2) / 224
         faces, widths = boxes[:, 0] + _ANCHORS[hits], boxes[:, 1, 0]
@@ -46,24 +50,44 @@ class PersonDetector(LiteNetwork):
         return regions
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    """What the landmark network made of one square."""
-
-    presence: float  # from 0 to 1: whether anybody is there
-    keypoints: Keypoints
-    region: Region  # the square that would fit her best
-
-
 class LandmarkReader(LiteNetwork):
-    def read(self, frame: Frame, region: Region) -> Reading:
-        marks, presence, heatmaps, world = self.run(frame.crop(region.placement, (256, 256)))
-        marks = marks.reshape(39, 5)[:35].astype(float)
-        points = region.to_picture(_refine(marks[:, :2] / 256, heatmaps))
+    def find(self, frame: Frame, region: Region, least_presence: float) -> Figure | None:
+        """Whoever is in the square. Where it fits her badly, as after a leap, she is read again in a better one."""
+        for attempts_left in (2, 1, 0):
+            presence, figure = self._read(frame, region)
+            assert figure.region is not None
+            if presence < 0.15 or not _is_possible(figure, frame):
+                return None
+            if presence >= least_presence and (region.is_near(figure.region, 0.1) or not attempts_left):
+                return figure
+            region = figure.region
+        return None
+
+    def _read(self, frame: Frame, region: Region) -> tuple[float, Figure]:
+        picture = frame.crop(region.placement, (256, 256))
+        marks, presence, heatmaps, world = self.run(_brightened(picture))
+        marks = marks.reshape(39, 5)[:35].astype(float)  # 33 landmarks and the two guide points
+        places = _refine(marks[:, :2] / 256, heatmaps)
+        points = region.to_picture(places)
+        # Beyond the edge the network sees streaks, and often reports a limb in them as plainly visible.
         inside = smoothstep(Lens(frame.size).shows(points[:33]), -0.02, 0.01)
         visibility = np.maximum(_sigmoid(marks[:33, 3]) * inside, 1e-3)
         keypoints = Keypoints(frame.time, frame.size, points[:33], visibility, world[2:99:3].astype(float))
-        return Reading(float(presence[0]), keypoints, Region.around(points[33], points[34]))
+        appearance = Appearance.of(picture, places[:33], visibility)
+        return float(presence[0]), Figure.of(keypoints, appearance, region.toward(Region.around(*points[33:])))
+
+
+def _is_possible(figure: Figure, frame: Frame) -> bool:
+    """A square can run away: shrink onto a detail, or grow along those streaks, with the network sure of it."""
+    assert figure.region is not None
+    in_view = np.count_nonzero(figure.keypoints.visibility[Landmark.LeftShoulder :] > 0.3) >= 2
+    return bool(in_view) and 32 < figure.region.side < min(9 * max(frame.size), 5 * figure.scale)
+
+
+def _brightened(picture: Image) -> Image:
+    """The networks do better on a dim picture once it has been turned up."""
+    gain = min(200 / max(int(picture[8::16, 8::16].max()), 1), 4.0)
+    return cast(Image, cv2.convertScaleAbs(picture, alpha=gain)) if gain > 1 else picture
 
 
 def _refine(places: Floats, heatmaps: Floats) -> Floats:

@@ -31,3 +31,23 @@ class Region:
         """[..., 2] from 0 to 1 across the square -> pixels."""
         placement = self.placement
         return places @ placement[:, :2].T + placement[:, 2]
+
+    def is_near(self, other: "Region", share: float) -> bool:
+        """Whether the two differ by less than this share of a side in place, and the like in size and tilt."""
+        return (
+            math.hypot(other.x - self.x, other.y - self.y) < share * self.side
+            and abs(other.side - self.side) < 2.5 * share * self.side
+            and abs(math.remainder(other.tilt - self.tilt, math.tau)) < 6 * share
+        )
+
+    def toward(self, target: "Region") -> "Region":
+        """Follow a real movement at once, and a tremor hardly at all: a square that shakes makes the landmarks shake."""
+        across, down, growth = target.x - self.x, target.y - self.y, target.side - self.side
+        turn = math.remainder(target.tilt - self.tilt, math.tau)
+        move = min(math.hypot(across, down) / (0.02 * self.side), 1.0) ** 2
+        return Region(
+            self.x + across * move,
+            self.y + down * move,
+            self.side + growth * min(abs(growth) / (0.06 * self.side), 1.0) ** 2,
+            self.tilt + turn * min(abs(turn) / 0.1, 1.0) ** 2,
+        )

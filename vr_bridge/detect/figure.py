@@ -1,0 +1,65 @@
+"""A body in one picture, before anyone knows whose it is."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from vr_bridge.body.arrays import Floats
+from vr_bridge.body.landmarks import Landmark, landmark_pair
+from vr_bridge.body.stream import Keypoints
+from vr_bridge.detect.appearance import Appearance
+from vr_bridge.detect.region import Region
+
+_LEVELS = np.array([landmark_pair(part) for part in ("Ear", "Shoulder", "Hip")])
+_SPANS = [("Shoulder", "Hip", 0.5), ("Hip", "Knee", 0.42), ("Knee", "Ankle", 0.42), ("Shoulder", "Elbow", 0.29)]
+_STARTS = np.array([mark for start, _, _ in _SPANS for mark in landmark_pair(start)] + [Landmark.LeftShoulder])
+_ENDS = np.array([mark for _, end, _ in _SPANS for mark in landmark_pair(end)] + [Landmark.RightShoulder])
+_METRES = np.array([metres for _, _, metres in _SPANS for _ in range(2)] + [0.36])
+
+
+def pixels_per_metre(keypoints: Keypoints) -> float:
+    """Roughly, from her second least foreshortened bone."""
+    bones = keypoints.points[_STARTS] - keypoints.points[_ENDS]
+    known = keypoints.visibility[_STARTS] * keypoints.visibility[_ENDS] > 0
+    *_, second, first = sorted((np.hypot(bones[:, 0], bones[:, 1]) / _METRES * known).tolist())
+    return float(max(second or first, 1.0))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Figure:
+    keypoints: Keypoints
+    spine: Floats  # [3, 2] pixels: between the ears, the shoulders and the hips
+    scale: float  # pixels a metre
+    appearance: Appearance | None  # these two only where there was a picture
+    region: Region | None
+
+    @classmethod
+    def of(cls, keypoints: Keypoints, appearance: Appearance | None = None, region: Region | None = None) -> "Figure":
+        known = keypoints.visibility > 0
+        if known.all():
+            spine = keypoints.points[_LEVELS].sum(1) / 2
+        else:
+            pairs = [pair[known[pair]] if known[pair].any() else known for pair in _LEVELS]
+            spine = np.array([keypoints.points[pair].mean(0) for pair in pairs])
+        return cls(keypoints, spine, pixels_per_metre(keypoints), appearance, region)
+
+    @property
+    def centre(self) -> Floats:
+        centre: Floats = (self.spine[1] + self.spine[2]) / 2
+        return centre
+
+    @property
+    def prominence(self) -> float:
+        """From 0 to 1: how plainly this is who the camera was set up for. She is large, central and all there."""
+        width, height = self.keypoints.image_size
+        size = min(1.7 * self.scale / height / 0.7, 1.0)
+        aside = min(abs(2 * float(self.centre[0]) / width - 1), 1.0)
+        whole = float((self.keypoints.visibility[Landmark.LeftShoulder :] > 0.3).mean())
+        given = float((self.keypoints.visibility[Landmark.LeftShoulder :] > 0).mean())
+        return size * (1 - 0.7 * aside) * (0.6 + 0.4 * whole / max(given, 0.1))
+
+    def gap(self, other: "Figure") -> float:
+        """Metres between the two heads and shoulders, or the two trunks, whichever are nearer."""
+        head, shoulders, hips = (math.hypot(*offset) for offset in (self.spine - other.spine).tolist())
+        return (shoulders + min(head, hips)) / 2 / max(self.scale, other.scale)

@@ -1,0 +1,122 @@
+"""Somebody who has been seen: where she was going, and what she looks like."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vr_bridge.body.arrays import Floats, fade
+from vr_bridge.body.landmarks import landmark_pair
+from vr_bridge.body.stream import Keypoints
+from vr_bridge.detect.appearance import Wardrobe
+from vr_bridge.detect.figure import Figure
+from vr_bridge.detect.flow import PoseFlow
+from vr_bridge.detect.health import LOST_AFTER, Health, HealthWatch
+from vr_bridge.detect.region import Region
+
+_COAST = 0.6  # s for which somebody hidden is taken to keep going
+_LIMB_ENDS = np.array([landmark_pair("Wrist"), landmark_pair("Knee")])
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """One dancer in one frame."""
+
+    identity: int  # from 1; hers for as long as she is remembered, and never used again
+    keypoints: Keypoints | None  # None while she is not seen
+    health: Health
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    """How well a figure answers to a person."""
+
+    cost: float  # comparable between people and between figures
+    colour: float  # past 1, these are not her clothes
+    reachable: bool  # she could have got there
+    in_place: bool  # it stands where she should, and is her size; or she was there a moment ago
+
+
+class Person:
+    def __init__(self, figure: Figure) -> None:
+        self.identity: int | None = None  # a bystander has none
+        self.figure = self._sure = figure  # her latest, and the latest that was beyond doubt hers
+        self.arrived = self.seen = figure.keypoints.time
+        self.apart = False  # whether she was ever seen together with all the dancers, and so is none of them
+        self.moved = -math.inf  # when she last moved her limbs as dancers do
+        self.replaces: Person | None = None  # a dancer in whose place she appeared as that one vanished
+        self.prominence = figure.prominence
+        self._scale, self._velocity = figure.scale, np.zeros(2)
+        self._wardrobe, self._flow, self._watch, self._health = Wardrobe(), PoseFlow(), HealthWatch(), Health()
+        self._keypoints, self._earlier = figure.keypoints, figure
+        self._resting_place, self.resting_since = figure.centre, self.seen
+        self.see(figure)
+
+    def fit(self, figure: Figure) -> Fit:
+        time = figure.keypoints.time
+        absent = time - self._sure.keypoints.time
+        offset = math.hypot(*(figure.centre - self._sure.centre - self._travel(time))) / self._scale
+        growth = abs(math.log(figure.scale / self._scale))
+        colour = self._wardrobe.difference(figure.appearance) if figure.appearance else 0.0
+        spread = 0.12 + 0.4 * min(absent, 1.0)
+        cost = 2 * math.log(spread + offset) - math.log(spread) + 4 * growth + 3 * min(colour, 1.5) ** 2
+        reachable = offset < 0.5 + 2 * absent and growth < 0.55 + 0.5 * absent
+        return Fit(cost, colour, reachable, (offset < 0.3 and growth < 0.15) or (reachable and absent < 0.2))
+
+    def see(self, figure: Figure, colour: float = 0.0) -> None:
+        """Take this figure as hers. With a `colour` past 1 it is on trust, and she is still looked for where she was."""
+        time = figure.keypoints.time
+        dt, self.figure, self.seen = time - self.seen, figure, time
+        self._keypoints = self._flow.step(figure.keypoints)
+        dark = figure.appearance is not None and figure.appearance.dark
+        self._health = self._watch.step(figure.keypoints, dark, dt)
+        if colour > 1:
+            return
+        if elapsed := time - self._sure.keypoints.time:
+            speed = (figure.centre - self._sure.centre) / elapsed
+            self._velocity = self._velocity + (speed - self._velocity) * fade(elapsed, 0.2)
+            self._scale += (figure.scale - self._scale) * fade(elapsed, 0.15)
+        self._sure = figure
+        if figure.appearance:
+            self._wardrobe.learn(figure.appearance, time, colour)
+        if time - self._earlier.keypoints.time >= 0.4:
+            self._take_stock(figure)
+
+    def become(self, other: "Person") -> None:
+        """`other` turned out to be her, looking different."""
+        self._sure, self._scale, self._velocity = other._sure, other._scale, other._velocity
+        if other.figure.appearance:
+            self._wardrobe.learn(other.figure.appearance, other.seen, math.inf)
+        self.see(other.figure)
+
+    def region(self, time: float) -> Region | None:
+        """Where to look for her."""
+        region = self._sure.region
+        if region is None or time - self._sure.keypoints.time < 0.1:
+            return region
+        across, down = self._travel(time).tolist()
+        return replace(region, x=region.x + across, y=region.y + down)
+
+    def sighting(self, time: float) -> Sighting:
+        assert self.identity is not None
+        if self.seen == time:
+            return Sighting(self.identity, self._keypoints, self._health)
+        return Sighting(self.identity, None, replace(self._health, lost=time - self.seen >= LOST_AFTER))
+
+    def _travel(self, time: float) -> Floats:
+        """People keep walking across a room, but come down again from a jump."""
+        absent = time - self._sure.keypoints.time
+        travel: Floats = self._velocity * (min(absent, _COAST), min(absent, 0.1))
+        return travel
+
+    def _take_stock(self, figure: Figure) -> None:
+        earlier, self._earlier = self._earlier, figure
+        self.prominence += (figure.prominence - self.prominence) * 0.4
+        if math.hypot(*(figure.centre - self._resting_place)) > 0.8 * self._scale:
+            self._resting_place, self.resting_since = figure.centre, self.seen
+        now, before = (f.keypoints.points[_LIMB_ENDS] - f.centre for f in (figure, earlier))
+        clear = np.minimum(figure.keypoints.visibility, earlier.keypoints.visibility)[_LIMB_ENDS] > 0.7
+        # To the nearer of the two earlier places, so that a swap of sides is not a movement.
+        moves = np.linalg.norm(now[:, :, None] - before[:, None], axis=-1).min(2)
+        if (moves * clear).max() > 0.35 * self._scale:
+            self.moved = self.seen
