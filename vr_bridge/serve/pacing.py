@@ -12,7 +12,7 @@ from websockets.frames import Frame
 from websockets.protocol import State
 
 MARK = b"read"
-STRIDE = 4  # batches between pings; at most twice as many are on their way
+STRIDE = 4  # batches between pings to a client that keeps up; at most twice as many are on their way
 
 
 class PacedSocket(WebSocketsSansIOProtocol):
@@ -21,7 +21,8 @@ class PacedSocket(WebSocketsSansIOProtocol):
     async def run_asgi(self) -> None:
         # asyncio leaves Nagle's algorithm on for a socket that it did not make, and that holds a pose back for 40 ms.
         self.transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._batches = 0
+        self._batches = 0  # since the last ping
+        self._stride: float = STRIDE
         self._caught_up = asyncio.Event()
         self._caught_up.set()
         self.scope["state"]["paced"] = self
@@ -30,8 +31,10 @@ class PacedSocket(WebSocketsSansIOProtocol):
     async def keep_pace(self) -> None:
         """Call after each batch of messages. It waits while the client is more than a stride behind."""
         self._batches += 1
-        if self._batches % STRIDE:
+        if self._batches < int(self._stride):
             return
+        # One who lags is asked after every batch, which keeps her backlog shortest, and earns her stride back slowly.
+        self._batches, self._stride = 0, min(self._stride + 0.1, STRIDE) if self._caught_up.is_set() else 1
         await self._caught_up.wait()
         if self.conn.state is State.OPEN and not self.transport.is_closing():
             self._caught_up.clear()
