@@ -76,6 +76,7 @@ function receive(message: FromServer): void {
 function trouble(text: string): void {
   live = !text;
   document.body.classList.toggle("live", live);
+  count();
   notify("link", text && `${text} This page will reconnect by itself.`);
 }
 
@@ -107,7 +108,7 @@ function draw(): void {
   teacher.update(dt, places);
   if (teacher.rounds > ROUNDS) cues.tour();
   viewpoint.update(dt, canvas.clientWidth / canvas.clientHeight, teacher.place ? [...places, teacher.place] : places);
-  stage.keepUnder(viewpoint.target);
+  stage.keepUnder(viewpoint.target, places, dt);
   canvas.classList.toggle("mirrored", viewpoint.view === "mirror");
   write("view", `${spoken(viewpoint.view)} · ${Math.round(viewpoint.zoom * 100)}%`);
   renderer.render(stage.scene, viewpoint.camera);

@@ -25,6 +25,8 @@ import type * as wire from "./protocol";
 
 const RADIUS = 3.2; // m, of the boards
 const WALL = 11; // m from the middle; farther than the view ever backs away
+const MARGIN = 1; // m of boards beyond the outermost dancer
+const LARGEST = 2.5; // times its size
 const FLAT = -Math.PI / 2;
 
 function paint(width: number, height: number, draw: (pen: CanvasRenderingContext2D) => void): CanvasTexture {
@@ -102,7 +104,7 @@ export class Stage {
     key.shadow.mapSize.setScalar(1024);
     key.shadow.radius = 3;
     key.shadow.camera.near = 2;
-    key.shadow.camera.far = 14;
+    key.shadow.camera.far = 12 * LARGEST;
     this.rim.position.set(-4, 0.6, -3);
 
     this.set.add(floor, edge, wall, key, key.target);
@@ -118,11 +120,12 @@ export class Stage {
     this.rim.color.set(stage.accent).lerp(new Color(0xffffff), 0.5);
   }
 
-  /** Slides the room along, if it must, to keep this point on the boards. */
-  keepUnder(point: Vector3): void {
-    const [x, z] = [point.x - this.set.position.x, point.z - this.set.position.z];
-    const beyond = Math.max(0, 1 - (RADIUS * 0.55) / Math.hypot(x, z));
-    this.set.position.x += x * beyond;
-    this.set.position.z += z * beyond;
+  /** Slides the room along if the middle of the view nears the edge, and grows it to hold a group that spreads. */
+  keepUnder(middle: Vector3, dancers: Vector3[], dt: number): void {
+    const { position, scale } = this.set;
+    const away = ({ x, z }: Vector3) => Math.hypot(x - position.x, z - position.z);
+    position.lerp(middle, Math.max(0, 1 - (RADIUS * 0.55) / away(middle))).setY(0);
+    const size = Math.max(1, ...dancers.map((dancer) => (away(dancer) + MARGIN) / RADIUS));
+    scale.setScalar(MathUtils.damp(scale.x, Math.min(size, LARGEST), 2, dt));
   }
 }

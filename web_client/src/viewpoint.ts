@@ -20,7 +20,7 @@ const SLACK = 0.4; // m that dancers may move before the view follows, so that t
 const pull = new Vector3();
 
 export class Viewpoint {
-  readonly camera = new PerspectiveCamera(FOV, 1, 0.2, 40);
+  readonly camera = new PerspectiveCamera(FOV, 1, 0.3, 60);
   readonly target = new Vector3();
   view: View = "front";
   zoom = 1;
