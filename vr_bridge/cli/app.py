@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from vr_bridge.cli.doctor import doctor
+from vr_bridge.cli.gestures import gestures, recognize, teach, train_gestures
 from vr_bridge.cli.process import process
 from vr_bridge.cli.serve import demo, serve
 from vr_bridge.cli.terminal import remark, show
@@ -21,7 +22,11 @@ train = typer.Typer(no_args_is_help=True, help="Fit models to your own motion.")
 app.command()(demo)
 app.command()(serve)
 app.command()(process)
+app.command()(recognize)
+app.command()(teach)
 app.command()(doctor)
+app.add_typer(gestures, name="gestures")
+train.command("gestures")(train_gestures)
 app.add_typer(train, name="train")
 
 

@@ -44,7 +44,8 @@ class Choreography:
         self._names: dict[str, float] = {}
         self._cues: list[Cue] = []
         self._tempo = 1.0
-        self._elbows = self._vector(("0.1..1.1", -1, "-0.4..0"))
+        self._looseness = self._amount("0.01..0.09")  # how far her arms miss each key pose, in radians
+        self._elbows = self._vector(("0.05 + 0..1*0..2", -1, "-0.4..0"))
         slack = self._amount("0..1*0..1*0..1")
         hanging = [(("0.05..0.3", -1, "-0.15..0.1"), ("-0.08..0.2", -1, f"0.12..0.4 + {1.5 * slack}"))] * 2
         arms = np.array([[unit(self._vector(bone)) for bone in arm] for arm in hanging])
@@ -77,7 +78,7 @@ class Choreography:
                 self._postures.append(self._reach(key, chosen, int(working == "right")))
             marks.append(self._time)
         ground = self._postures[-1].ground
-        self._postures.append(replace(self._rest, time=self._time + self._amount("0.4..0.85"), ground=ground))
+        self._postures.append(replace(self._rest, time=self._time + self._amount("0.35..0.9"), ground=ground))
         reported: Side = "both" if chosen.side == "both" else "right" if working == "right" else "left"
         self._cues.append(Cue(name, reported, marks[0], marks[1], marks[2], marks[-2], self._time))
         return self
@@ -99,6 +100,8 @@ class Choreography:
                 arms[side] = bend(self._vector(hand) - _SHOULDER, _UPPER_ARM, _FOREARM, self._elbows)
             if arm:
                 arms[side] = [unit(self._vector(bone)) for bone in arm]
+            if self._rng and (hand or arm):
+                arms[side] += self._rng.normal(0, self._looseness, (2, 3))
             if foot:
                 feet[side] = self._rest.feet[side] + self._vector(foot)
         if key.hips:
@@ -110,7 +113,7 @@ class Choreography:
             out, turn, forward = self._vector(key.travel) * (outward, math.radians(outward), 1)
             sine, cosine = math.sin(ground[1] + turn / 2), math.cos(ground[1] + turn / 2)
             ground = ground + np.array([out * cosine + forward * sine, turn, forward * cosine - out * sine])
-        seconds = self._amount(key.seconds) * (1 if key.fly else self._tempo)
+        seconds = self._amount(key.seconds) * (1 if key.fly else self._tempo * self._amount("0.88..1.12"))
         return Posture(last.time + seconds, arms, feet, hips, trunk, ground, key.fly)
 
     def _vector(self, amounts: Vector) -> Floats:

@@ -33,6 +33,18 @@ def graft(body: Motion, arms: Motion, side: Side, start: float, stop: float, lev
     return Motion.from_rotations(body.times, local, body.positions[:, 0], contacts=body.contacts)
 
 
+def enliven(motion: Motion, dance: Motion, share: float) -> Motion:
+    """Add a `share` of how a dancer's joints move about their mean, for the irregularity of a real body."""
+    assert dance.rotations is not None
+    mean = rot.from_quaternions(rot.aligned(dance.rotations, dance.rotations[0]).mean(0))
+    swing = rot.to_quaternions(rot.inverse(mean) @ _local(dance))
+    swing[..., :3] *= share
+    swing[..., 3] += (1 - swing[..., 3]) * (1 - share)
+    local = _local(motion)
+    local[:, 1:] @= rot.from_quaternions(swing[:, 1:])
+    return Motion.from_rotations(motion.times, local, motion.positions[:, 0])
+
+
 def join(first: Motion, second: Motion, overlap: int) -> Motion:
     """`second` carries on from where `first` stands and faces, and they blend over `overlap` frames."""
     before, after = _local(first), _local(second)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from vr_bridge.body import rotations as rot
-from vr_bridge.body.arrays import Floats, interpolate, length, unit
+from vr_bridge.body.arrays import Bools, Floats, interpolate, length, unit
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.skeleton import LIMBS
 
@@ -22,6 +22,7 @@ CHEST, PELVIS = 12, 13
 PARENTS = np.array([CHEST, CHEST, *SHOULDERS, *ELBOWS, PELVIS, PELVIS, *HIPS, *KNEES, PELVIS, PELVIS])
 OTHER_SIDE = np.r_[np.arange(12) ^ 1, CHEST, PELVIS]
 NODES, CHANNELS = len(PARENTS), 17
+ARMS = np.arange(NODES) < HIPS[0]
 PLACE, SPEED = slice(6, 9), slice(9, 12)  # among the channels
 
 _NODES = np.vstack([np.eye(12), np.eye(12)[SHOULDERS].mean(0), np.eye(12)[HIPS].mean(0)]).astype(np.float32)
@@ -29,7 +30,6 @@ _BONES = _NODES - _NODES[PARENTS]
 _LENGTHS = np.array([0.175, 0.175, 0.275, 0.275, 0.25, 0.25, 0.085, 0.085, 0.4, 0.4, 0.4, 0.4, 0.5, 0])
 _STEP = np.eye(NODES)[PARENTS] * (PARENTS < CHEST)[:, None]
 _CHAINS = ((np.eye(NODES) + _STEP + _STEP @ _STEP) * _LENGTHS).astype(np.float32)  # arms hang from the chest
-_ARMS = (np.arange(NODES) < HIPS[0])[:, None]
 _UP = np.array([0, 1, 0], np.float32)
 
 
@@ -44,7 +44,7 @@ def describe(ticks: Floats) -> Floats:
     shoulders = bones[..., SHOULDERS[0], :]
     facing = rot.from_axes(shoulders + bones[..., HIPS[0], :], np.broadcast_to(_UP, shoulders.shape))
     level, upright = bones @ facing, bones @ rot.from_axes(shoulders, bones[..., CHEST, :])
-    own = np.where(_ARMS, upright, level)
+    own = np.where(ARMS[:, None], upright, level)
     place = _CHAINS @ own
 
     features = np.zeros((*place.shape[:-1], CHANNELS), np.float32)
@@ -60,7 +60,7 @@ def describe(ticks: Floats) -> Floats:
     return features
 
 
-def observe(positions: Floats, inferred: np.ndarray | None) -> Floats:
+def observe(positions: Floats, inferred: Bools | None) -> Floats:
     """Joints [..., 22, 3] -> [..., 12, 4], as `describe` takes them, but NaN where a position is unknown."""
     limbs = np.ones((*positions.shape[:-2], len(LIMBS), 4), np.float32)
     limbs[..., :3] = positions.take(LIMBS, -2)
@@ -91,7 +91,7 @@ class Ticker:
             yield limbs + (before - limbs) * max((time - self._due) / max(time - then, 1e-6), 0), fresh
             self._due += 1 / RATE
 
-    def _fill(self, limbs: Floats, known: np.ndarray, fresh: bool) -> Floats:
+    def _fill(self, limbs: Floats, known: Bools, fresh: bool) -> Floats:
         """An unknown bone stays as it last was, or hangs down."""
         filled = limbs.copy()
         for node in np.flatnonzero(~known):

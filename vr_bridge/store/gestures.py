@@ -24,30 +24,36 @@ def load_taught() -> tuple[Taught, ...]:
 
 
 def find_taught(name: str) -> Taught:
-    if not is_taught(name):
+    if not _is_taught(name):
         names = [taught.name for taught in load_taught()]
         raise BridgeError(not_among("taught gesture", name, names) if names else "No gesture has been taught yet.")
     return read_taught(_path(name))
 
 
-def is_taught(name: str) -> bool:
-    return _path(name) in _files()
+def check_room(name: str, replace: bool) -> None:
+    """Raise now, before she performs her examples, if the gesture could not be kept."""
+    if _is_taught(name) and not replace:
+        raise BridgeError(f"{name} is taught already. Add --replace, or choose another name.")
+    if not _is_taught(name) and len(_files()) >= MOST_TAUGHT:
+        raise BridgeError(f"{MOST_TAUGHT} gestures are taught already. Remove one with 'vr-bridge gestures remove'.")
 
 
 def keep_taught(taught: Taught) -> None:
     """Takes the place of any gesture with the same name."""
-    if len(_files()) >= MOST_TAUGHT and not is_taught(taught.name):
-        raise BridgeError(f"{MOST_TAUGHT} gestures are taught already. Remove one with 'vr-bridge gestures remove'.")
     write_taught(_path(taught.name), taught)
 
 
 def forget_taught(name: str) -> None:
-    if not is_taught(name):
+    if not _is_taught(name):
         find_taught(name)  # says what there is instead
     try:
         _path(name).unlink()
     except OSError as error:
         raise BridgeError(f"Cannot remove {error.filename}: {error.strerror}.") from error
+
+
+def _is_taught(name: str) -> bool:
+    return _path(name) in _files()
 
 
 def _files() -> list[Path]:

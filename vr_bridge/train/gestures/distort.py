@@ -6,7 +6,8 @@ from vr_bridge.body import rotations as rot
 from vr_bridge.body.arrays import Floats, length, unit
 from vr_bridge.recognize.features import ANKLES, ELBOWS, HIPS, KNEES, SHOULDERS, WRISTS
 
-_OFFSET = np.repeat([0.022, 0.02, 0.025, 0.03, 0.022, 0.025], 2)[:, None]  # m, by node
+_OFFSET = np.repeat([0.025, 0.028, 0.03, 0.035, 0.03, 0.04], 2)[:, None]  # m, by node
+_ASTRAY = ELBOWS + 2 * WRISTS + KNEES + ANKLES
 _JITTER = np.repeat([0.5, 0.9, 1.2, 0.4, 0.9, 1.2], 2)[:, None]
 
 
@@ -25,6 +26,15 @@ def distort(ticks: Floats, strength: Floats, rng: np.random.Generator) -> Floats
         between: Floats = knots[:-1, None] + (knots[1:] - knots[:-1])[:, None] * share
         return between.reshape(-1, batch, nodes, 3)[:count]
 
+    # A tracked shoulder or hip is dragged along by its limb, and a sensor's own smoothing blunts quick movement.
+    for ends, middles, most in ((SHOULDERS, ELBOWS, 0.25), (HIPS, KNEES, 0.12)):
+        limb = points[..., middles, :] - points[..., ends, :]
+        limb[..., 1] += length(limb)[..., 0]
+        points[..., ends, :] += limb * (power * rng.uniform(-0.2, 1, (batch, 1, 1)) * most).astype(np.float32)
+    lag = (np.minimum(power, 1) * rng.uniform(-0.3, 0.55, (batch, 1, 1))).clip(0).astype(np.float32)
+    for tick in range(1, count):
+        points[tick] += (points[tick - 1] - points[tick]) * lag
+
     # Sources put each joint somewhere else in the flesh, and much the same on both sides.
     pelvis = points[..., HIPS, :].mean(-2, keepdims=True)
     up = points[..., SHOULDERS, :].mean(-2) - pelvis[..., 0, :]
@@ -34,11 +44,16 @@ def distort(ticks: Floats, strength: Floats, rng: np.random.Generator) -> Floats
     offsets[:, HIPS, 1] += rng.uniform(0, 2, (batch, 1))
     points += (offsets * _OFFSET * power).astype(np.float32) @ rot.inverse(trunk)
 
-    jitter, drift = (power * rng.uniform(0, most, (batch, 1, 1)) * _JITTER for most in (0.014, 0.024))
-    points += normal(count, batch, 12, 3) * jitter.astype(np.float32) + wander(6, 12) * drift.astype(np.float32)
-    points += wander(4, 1) * (power * rng.uniform(0, 0.015, (batch, 1, 1))).astype(np.float32)
-    for window in np.repeat(np.arange(batch), rng.poisson(3 * strength * rng.random(batch))):
-        start, node = rng.integers(count), rng.choice(ELBOWS + 2 * WRISTS + KNEES + ANKLES)
+    jitter, drift = (power * rng.uniform(0, most, (batch, 1, 1)) * _JITTER for most in (0.016, 0.024))
+    errors = normal(count, batch, 12, 3) * jitter.astype(np.float32) + wander(5, 12) * drift.astype(np.float32)
+    for pair in (WRISTS, ANKLES):  # two hands or feet that meet are hard to tell apart
+        gap = length(points[..., pair[:1], :] - points[..., pair[1:], :])
+        errors[..., pair, :] *= 1 + (gap < 0.22) * rng.uniform(0, 1, (batch, 1, 1))
+    points += errors
+    points += wander(4, 1) * (power * rng.uniform(0, (0.025, 0.015, 0.025), (batch, 1, 3))).astype(np.float32)
+    ticks[..., 2:, 3] *= wander(8, 10)[..., 0] < rng.uniform(0.5, 6, (batch, 1))  # hidden, and yet guessed well
+    for window in np.repeat(np.arange(batch), rng.poisson(10 * strength * rng.random(batch) ** 2)):
+        start, node = rng.integers(count), _ASTRAY[rng.integers(len(_ASTRAY))]
         points[start : start + rng.integers(1, 4), window, node] += normal(3) * 0.09
     for window in np.flatnonzero(rng.random(batch) < 0.12 * strength):
         _crop(ticks[:, window], rng)

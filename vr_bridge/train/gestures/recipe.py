@@ -9,7 +9,6 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from vr_bridge.body.arrays import Floats
-from vr_bridge.body.motion import Motion
 from vr_bridge.formats.gesture import built_in
 from vr_bridge.recognize.features import describe, mirror
 from vr_bridge.recognize.spotter import Class, Classes
@@ -20,7 +19,7 @@ from vr_bridge.train.gestures.scenes import BODY_GESTURES, Recordings, draw_scen
 from vr_bridge.train.gestures.windows import LEFT, NAMES, NONE, RIGHT, TICKS, UNSURE, Windows, cut_window, mirror_labels
 
 BATCH = 16
-_THRESHOLDS = {"arms": 0.7, "body": 0.6, "held": 0.6}  # chosen on generated takes and on dancers kept out of training
+_THRESHOLDS = {"arms": 0.6, "body": 0.5, "held": 0.6}  # chosen on generated takes and on dancers kept out of training
 
 
 def built_in_classes() -> Classes:
@@ -31,14 +30,13 @@ def built_in_classes() -> Classes:
     return Classes(tuple(classes))
 
 
-def draw_windows(
-    recordings: Recordings, count: int, rng: np.random.Generator, lift: Callable[[Motion], Motion] | None = None
-) -> Windows:
-    """`count` windows. With `lift`, each is filmed and lifted first."""
+def draw_windows(recordings: Recordings, count: int, rng: np.random.Generator, lifted: float = 0.0) -> Windows:
+    """`count` windows, of which a share are `lifted`."""
+    filmed = np.arange(count) < lifted * count
     ticks, labels = np.zeros((count, TICKS, 12, 4), np.float16), np.zeros((count, TICKS, len(NAMES)), np.int8)
     for index in range(count):
-        ticks[index], labels[index] = cut_window(draw_scene(recordings, rng), rng, lift or (lambda motion: motion))
-    return Windows(ticks, labels, np.full(count, lift is not None))
+        ticks[index], labels[index] = cut_window(draw_scene(recordings, rng), rng, filmed[index])
+    return Windows(ticks, labels, filmed)
 
 
 @cache
@@ -64,7 +62,7 @@ def train(
     trouble = np.full(len(windows.ticks), 0.1)
 
     def loss() -> Tensor:
-        odds = np.cumsum(np.minimum(trouble, 0.3) + 0.03)
+        odds = np.cumsum((np.minimum(trouble, 0.25) + 0.05) * (1 + windows.lifted))
         drawn = np.searchsorted(odds, rng.uniform(0, odds[-1], BATCH))
         ticks, labels = windows.ticks[drawn].astype(np.float32), windows.labels[drawn]
         ticks[::2], labels[::2] = mirror(ticks[::2]), mirror_labels(labels[::2])

@@ -12,7 +12,7 @@ from vr_bridge.body.skeleton import ANKLES
 from vr_bridge.body.stream import Side
 from vr_bridge.formats.gesture import built_in, everyday
 from vr_bridge.mannequin.choreography import Choreography, Cue, Take, perform
-from vr_bridge.mannequin.graft import graft, join
+from vr_bridge.mannequin.graft import enliven, graft, join
 
 FPS = 30
 BODY_GESTURES = ("kick", "squat", "stand_up", "walk", "jump", "spin")
@@ -20,6 +20,7 @@ _SCENE = 8 * FPS  # frames
 _OVERLAP = 10  # frames
 _WALKS = ("cmu/07", "cmu/08", "cmu/02/02_01", "cmu/02/02_02")
 _DANCES = ("aistpp", "cmu/05", "cmu/salsa")
+_VARIED = ("wave", "wave_both", "clap", "swipe_left", "swipe_right")  # drawn twice as often as the other gestures
 _ARM_WORK = ("reaching", "drawing", "throwing", "swinging")
 
 
@@ -90,9 +91,17 @@ def _generated(recordings: Recordings, rng: np.random.Generator) -> Scene:
     choreography, name = Choreography(rng).wait(rng.uniform(0.1, 1)), ""
     for _ in range(3):
         if not name or rng.random() > 0.15:  # she sometimes does the same thing again
-            name = _any_of(built_in() if rng.random() < 0.52 else [*everyday(), *_ARM_WORK, "throwing"], rng)
+            name = _any_of(
+                [*built_in(), *_VARIED] if rng.random() < 0.6 else [*everyday(), *_ARM_WORK, "throwing"], rng
+            )
         choreography.add(name).wait(0.03 + rng.exponential(0.35))
-    return Scene(choreography.take(FPS), real=False)
+    return Scene(_enlivened(choreography.take(FPS), recordings, rng), real=False)
+
+
+def _enlivened(take: Take, recordings: Recordings, rng: np.random.Generator) -> Take:
+    if rng.random() < 0.4:
+        return take
+    return replace(take, motion=enliven(take.motion, recordings.dance(len(take.motion), rng), rng.uniform(0, 0.2)))
 
 
 def _dance(recordings: Recordings, rng: np.random.Generator) -> Scene:
@@ -117,7 +126,7 @@ def _recorded_gesture(recordings: Recordings, rng: np.random.Generator) -> Scene
 
 
 def _arms_in_dance(recordings: Recordings, rng: np.random.Generator) -> Scene:
-    take = _arm_work(rng)
+    take = _enlivened(_arm_work(rng), recordings, rng)
     (cue,) = take.cues
     side = "both" if cue.name in ("raise_hand", *_ARM_WORK) or rng.random() < 0.5 else cue.side
     return Scene(dance_under(take, recordings, rng, side), real=True)
@@ -149,7 +158,7 @@ def _body_in_dance(recordings: Recordings, rng: np.random.Generator) -> Scene:
 
 def _arm_work(rng: np.random.Generator) -> Take:
     gestures = [name for name in built_in() if name not in BODY_GESTURES]
-    return Choreography(rng).add(_any_of(gestures if rng.random() < 0.82 else _ARM_WORK, rng)).take(FPS)
+    return Choreography(rng).add(_any_of([*gestures, *_VARIED] if rng.random() < 0.82 else _ARM_WORK, rng)).take(FPS)
 
 
 def _label(name: str, motion: Motion) -> Take | None:

@@ -1,16 +1,19 @@
 """Windows cut from scenes, with a label for each gesture at each tick."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from vr_bridge.body import rotations as rot
 from vr_bridge.body.arrays import Bools, Floats, Ints, interpolate
+from vr_bridge.body.camera import Camera, Lens
 from vr_bridge.body.motion import Motion
 from vr_bridge.formats.gesture import built_in
+from vr_bridge.lift.lifter import Lifter
 from vr_bridge.mannequin.choreography import Cue
 from vr_bridge.recognize.features import ANKLES, HIPS, RATE, SHOULDERS, observe
 from vr_bridge.train.gestures.scenes import Scene
+from vr_bridge.train.lifter.simulate import noisy_keypoints
 
 TICKS = 96
 NAMES = tuple(built_in())
@@ -18,7 +21,15 @@ UNSURE, NONE, LEFT, RIGHT, BOTH = -1, 0, 1, 2, 3
 _SIDES = {"left": LEFT, "right": RIGHT, "both": BOTH}
 # How much of one repeat must have been seen for a gesture to be plain. A swipe differs from the start of a circle
 # or a wave only by what comes after it.
-_PLAIN = {"swipe_left": 1.2, "swipe_right": 1.2, "stand_up": 0.75, "squat": 0.85, "kick": 0.85, "spin": 0.85}
+_PLAIN = {
+    "swipe_left": 1.2,
+    "swipe_right": 1.2,
+    "stand_up": 0.75,
+    "squat": 0.85,
+    "kick": 0.85,
+    "spin": 0.85,
+    "walk": 0.85,
+}
 _LINGER, _FADE = 0.35, 0.3  # s that a label lasts after its gesture, and for which it is then unsure
 
 
@@ -29,10 +40,13 @@ class Windows:
     lifted: Bools  # [N]: it has been through the lifter, and has errors of its own
 
 
-def cut_window(scene: Scene, rng: np.random.Generator, see: Callable[[Motion], Motion]) -> tuple[Floats, Ints]:
-    """Ticks and labels from anywhere in a scene, at a speed of their own. `see` may put a camera in between."""
+def cut_window(scene: Scene, rng: np.random.Generator, lifted: bool) -> tuple[Floats, Ints]:
+    """Ticks and labels from anywhere in a scene, at a speed of their own. `lifted` puts a camera in between."""
     motion, cues = scene.take.motion, scene.take.cues
-    span = np.arange(TICKS) / RATE * np.exp(rng.uniform(-0.3 if scene.real else -0.15, 0.2))
+    pace = rng.uniform(-0.35, 0.35 if cues else 0.15) + np.interp(
+        range(TICKS), range(0, TICKS + 1, 8), rng.normal(0, 0.12, 13)
+    )
+    span = np.r_[0, np.cumsum(np.exp(pace[1:]))] / RATE
     first, last = rng.uniform(0, max(motion.times[-1] - span[-1], 0)), motion.times[-1]
     times = first + span
     if cues and (chance := rng.random()) < 0.4:
@@ -56,8 +70,26 @@ def cut_window(scene: Scene, rng: np.random.Generator, see: Callable[[Motion], M
             _mark(labels, cue, times, first)
     labels[np.ix_(times > last, [built_in()[name].held for name in NAMES])] = UNSURE
     labels[times > last + 1] = UNSURE
-    seen = see(motion)
+    seen = _through_the_lifter(motion, rng) if lifted else motion
     return interpolate(seen.times, observe(seen.positions, seen.inferred), at), labels
+
+
+def _through_the_lifter(motion: Motion, rng: np.random.Generator) -> Motion:
+    """Seen by a noisy detector from up to 60 degrees off, sometimes with her feet or raised wrists out of the picture."""
+    motion = motion[::2]
+    facing = rot.heading(rot.from_quaternions(motion.rotations[:, 0]).mean(0)) if motion.rotations is not None else 0
+    middle, distance, height = motion.positions[:, 0].mean(0) * (1, 0, 1), rng.uniform(2.8, 4.5), rng.uniform(0.6, 1.7)
+    lens = Lens((1280, 720))
+    half = np.arctan(lens.size[1] / 2 / lens.focal)
+    whole, feet_out, wrists_out = np.arctan(
+        (np.array([1, rng.uniform(0.1, 0.4), rng.uniform(1.68, 1.9)]) - height) / distance
+    )
+    pitch = rng.choice([whole, feet_out + half, wrists_out - half], p=(0.6, 0.2, 0.2))
+    position = middle + rot.about("y", facing + rng.uniform(-1, 1)) @ (0, height, distance)
+    camera = Camera.looking_at(lens, position, middle + np.array([0, height + distance * np.tan(pitch), 0]))
+    lifter = Lifter()
+    poses = [pose for keypoints in noisy_keypoints(motion, camera, rng) if (pose := lifter.step(keypoints))]
+    return Motion.from_poses([pose.time for pose in poses], poses) if len(poses) > 0.9 * len(motion) else motion
 
 
 def _mark(labels: Ints, cue: Cue, times: Floats, first: float) -> None:

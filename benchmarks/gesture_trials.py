@@ -1,0 +1,83 @@
+"""The real people's clips that the gesture benchmarks share, and the camera that films them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from vr_bridge.body import rotations as rot
+from vr_bridge.body import skeleton
+from vr_bridge.body.arrays import interpolate
+from vr_bridge.body.camera import Camera, Lens
+from vr_bridge.body.landmarks import place_landmarks
+from vr_bridge.body.motion import Motion
+from vr_bridge.body.retarget import standardize
+from vr_bridge.body.stream import Keypoints
+from vr_bridge.lift.lifter import Lifter
+from vr_bridge.train.datasets import takes
+
+SETS = ("utkinect", "utd-mhad", "msr-action3d")
+GESTURES = {
+    **{name: name for name in ("wave", "clap", "swipe_left", "swipe_right", "squat", "stand_up", "walk")},
+    **{"high_wave": "wave", "wave_hands": "wave_both", "two_hand_wave": "wave_both", "clap_hands": "clap"},
+    **{"forward_kick": "kick", "side_kick": "kick"},
+}
+SPORT = ("throw", "punch", "boxing", "swing", "serve")  # words in the labels of the clips that should fire nothing
+
+
+@dataclass(frozen=True)
+class Clip:
+    source: str
+    label: str
+    subject: int
+    motion: Motion
+
+    @property
+    def gesture(self) -> str | None:
+        return GESTURES.get(self.label)
+
+    @property
+    def sport(self) -> bool:
+        return any(word in self.label for word in SPORT)
+
+
+def read_clips(data: Path, *sources: str) -> list[Clip]:
+    return [
+        Clip(source, Path(name).parent.name, int(Path(name).stem[1:].partition("_")[0]), motion)
+        for source in sources
+        for name, motion in takes(data, source)
+    ]
+
+
+def at_rate(motion: Motion, fps: float) -> Motion:
+    """The positions at an even rate, from time 0, without the frames that lack a limb."""
+    motion = motion[np.asarray(np.isfinite(motion.positions[:, skeleton.LIMBS]).all((1, 2)))]
+    if not len(motion):
+        return motion
+    times = np.arange(motion.times[0], motion.times[-1] + 1e-6, 1 / fps)
+    return Motion(times - times[0], interpolate(motion.times, motion.positions, times))
+
+
+def lifted(motion: Motion, rng: np.random.Generator, fps: float = 30, yaw: float = 0, crop: str = "") -> Motion:
+    """Seen from 3.5 m, `yaw` degrees off the take's +Z, as noisy 2D landmarks with no depth, and then lifted.
+
+    Landmarks sit 17 mm off, jitter by 12 mm, and 3 in 100 are 10 cm out. `crop` may be "feet", for a picture that ends
+    at mid-shin, or "wrists", for one that ends at the top of the head.
+    """
+    motion = standardize(at_rate(motion, fps))
+    if motion.rotations is None:
+        return motion
+    landmarks = place_landmarks(skeleton.to_world(rot.from_quaternions(motion.rotations)), motion.positions)
+    outliers = (rng.random((*landmarks.shape[:2], 1)) < 0.03) * 0.1
+    landmarks += rng.normal(0, 0.017, landmarks.shape[1:]) + rng.normal(size=landmarks.shape) * (0.012 + outliers)
+    middle = motion.positions[:, 0].mean(0) * (1, 0, 1)
+    position = middle + rot.about("y", np.radians(yaw)) @ (0, 1.1, 3.5)
+    lens = Lens((1280, 720))
+    # The picture's edge is put where it is wanted by tilting the camera.
+    half = np.arctan(lens.size[1] / 2 / lens.focal)
+    pitch = {"feet": np.arctan2(0.27 - 1.1, 3.5) + half, "wrists": np.arctan2(1.72 - 1.1, 3.5) - half}.get(crop, 0)
+    camera = Camera.looking_at(lens, position, middle + np.array([0, 1.1 + 3.5 * np.tan(pitch), 0]))
+    pixels, lifter = camera.project(landmarks), Lifter()
+    frames = zip(motion.times.tolist(), pixels, np.where(lens.shows(pixels) > 0, 0.95, 0.05), strict=True)
+    poses = [lifter.step(Keypoints(time, lens.size, points, visibility)) for time, points, visibility in frames]
+    return Motion.from_poses(motion.times.tolist(), poses)

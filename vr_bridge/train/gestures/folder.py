@@ -1,0 +1,159 @@
+"""Training the graph network on a user's own clips, a folder for each label."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from vr_bridge.body.arrays import Floats
+from vr_bridge.body.motion import Motion
+from vr_bridge.errors import BridgeError
+from vr_bridge.formats.motion import MOTION_SUFFIXES
+from vr_bridge.formats.scene import not_among
+from vr_bridge.mannequin.choreography import perform
+from vr_bridge.recognize.features import RATE, mirror, resample, ticks_of
+from vr_bridge.recognize.spotter import Class, Classes
+from vr_bridge.train import loop
+from vr_bridge.train.gestures.distort import distort
+from vr_bridge.train.gestures.network import PARTITIONS, GraphNetwork
+from vr_bridge.train.gestures.recipe import run
+
+H = dict(steps=1000, rate=2e-3, strength=0.7, pace=0.3, mirror=0.25, since=0.6, adopt=1, seed=0, decay=0.1, trim=0.12)
+NOTHING = "none"  # the label of clips in which nothing should fire
+_BATCH, _IDLE = 16, 2  # clips in a batch, and how many of those are generated standing and dance
+_LONGEST = round(8 * RATE)  # ticks of one clip in a batch
+_AFTERWARD = 4  # ticks
+_SUFFIXES = (*MOTION_SUFFIXES, ".mp4", ".mov", ".avi", ".mkv", ".webm")
+_HANDED = re.compile(r"left|right|clockwise|(?<![a-z])(c?cw|l|r)(?![a-z])", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Clip:
+    label: str
+    subject: str
+    ticks: Floats
+
+
+@dataclass(frozen=True)
+class Confusion:
+    labels: list[str]
+    matrix: list[list[int]]  # by what was done, then by what it was taken for
+    trained: list[str]  # the subjects; none where the clips had to be split without regard to them
+    tested: list[str]
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.trace(self.matrix) / np.sum(self.matrix))
+
+
+def partition_named(name: str | None) -> str:
+    if name is not None and name not in PARTITIONS:
+        raise BridgeError(not_among("method", name, PARTITIONS))
+    return name or PARTITIONS[0]
+
+
+def read_clips(folder: Path, read: Callable[[Path], Motion], warn: Callable[[str], None]) -> list[Clip]:
+    """A clip's subject is its folder inside the label's, or else its name up to the first underscore."""
+    if not folder.is_dir():
+        raise BridgeError(f"{folder} is not a folder.")
+    clips = []
+    for path in sorted(folder.glob("*/**/*")):
+        label, subject, *deeper = parts = path.relative_to(folder).parts
+        if path.suffix.lower() not in _SUFFIXES or any(part.startswith((".", "__MACOSX")) for part in parts):
+            continue
+        if len(ticks := ticks_of(read(path))) < 3:
+            warn(f"Leaving out {path}: the dancer is hardly seen in it.")
+        else:
+            clips.append(Clip(label, subject if deeper else subject.rpartition("_")[0].partition("_")[0], ticks))
+    labels = [clip.label for clip in clips]
+    if len(set(labels)) < 2:
+        raise BridgeError(f"{folder} must hold a folder of clips for each of at least two labels.")
+    if lone := [label for label in labels if labels.count(label) < 2]:
+        raise BridgeError(f"{folder / lone[0]} has one clip. A label needs at least two, and ten or more are better.")
+    return clips
+
+
+def train_on(
+    clips: Sequence[Clip], partition: str, quick: bool, report: Callable[[float, float | None], None]
+) -> tuple[Confusion, bytes]:
+    """Train on half of the subjects and test on the others; then go on with every clip, and export."""
+    steps = H["steps"] // (5 if quick else 1)
+    labels = sorted({clip.label for clip in clips})
+    network, confusion = cross_subject(clips, partition, steps, lambda step: report(step, 1.5 * steps))
+    _fit(network, clips, labels, steps // 2, lambda step: report(steps + step, 1.5 * steps))
+    # Nothing reaches a threshold above 1.
+    return confusion, network.export(Classes(tuple(Class(label, 2 if label == NOTHING else 0.6) for label in labels)))
+
+
+def cross_subject(
+    clips: Sequence[Clip], partition: str, steps: int, report: Callable[[int], None] = lambda step: None
+) -> tuple[GraphNetwork, Confusion]:
+    """The first, third, fifth... subjects train, starting from the shipped weights, and the others test."""
+    labels = sorted({clip.label for clip in clips})
+    subjects = sorted({clip.subject for clip in clips}, key=lambda subject: (len(subject), subject))
+    trained, tested = subjects[::2], subjects[1::2]
+    training = [clip for clip in clips if clip.subject in trained]
+    testing = [clip for clip in clips if clip.subject in tested]
+    if not testing or {clip.label for clip in training} != set(labels):
+        by_label = sorted(clips, key=lambda clip: clip.label)
+        training, testing, trained, tested = by_label[::2], by_label[1::2], [], []
+
+    torch.manual_seed(H["seed"])
+    network = GraphNetwork(len(labels), partition)
+    if H["adopt"]:
+        network.adopt((files("vr_bridge.models") / "gestures.onnx").read_bytes())
+    _fit(network, training, labels, steps, report)
+    matrix = np.zeros((len(labels), len(labels)), int)
+    with torch.no_grad():
+        for clip in testing:
+            logits = run(network, resample(clip.ticks, np.arange(len(clip.ticks) + _AFTERWARD, dtype=float))[:, None])
+            scores = logits[int(H["since"] * len(clip.ticks)) :, 0, 0].mean(0)
+            matrix[labels.index(clip.label), int(scores.argmax())] += 1
+    return network, Confusion(labels, matrix.tolist(), trained, tested)
+
+
+def _fit(
+    network: GraphNetwork, clips: Sequence[Clip], labels: list[str], steps: int, report: Callable[[int], None]
+) -> None:
+    """The late ticks of a clip must tell its label from the others, and the early ones must fire nothing."""
+    rng = np.random.default_rng(H["seed"])
+    idle = [ticks_of(perform(name, rng, RATE).motion) for name in ("idle", "dance") * 40]
+    by_label = [[clip for clip in clips if clip.label == label] for label in labels]
+
+    def loss() -> Tensor:
+        wanted = rng.integers(len(labels), size=_BATCH - _IDLE)
+        drawn = [_vary(by_label[index][rng.integers(len(by_label[index]))], rng) for index in wanted]
+        lengths = torch.tensor([len(ticks) for ticks in drawn])
+        at = np.arange(int(lengths.max()) + _AFTERWARD, dtype=float)
+        windows = [resample(ticks, at) for ticks in drawn]
+        windows += [resample(idle[index], at + rng.uniform(0, RATE)) for index in rng.integers(len(idle), size=_IDLE)]
+        logits = run(network, distort(np.stack(windows, 1), rng.uniform(0, H["strength"], _BATCH), rng))[:, :, 0]
+
+        own = torch.eye(len(labels))[wanted]
+        through = (torch.from_numpy(at).float()[:, None] / lengths)[..., None]
+        present = (torch.from_numpy(at)[:, None] < lengths + _AFTERWARD)[..., None]
+        late = (through > H["since"]) * present
+        made = logits[:, : len(drawn)]
+        telling = -(made.log_softmax(2) * (0.9 * own + 0.1 / len(labels)) * late).sum() / late.sum()
+        unsure = own * (through > 0.35) * (through <= 0.75)
+        spotting = binary_cross_entropy_with_logits(made, own * (through > 0.75), (1 - unsure) * present)
+        return telling + len(labels) * (spotting + 0.3 * torch.nn.functional.softplus(logits[:, len(drawn) :]).mean())
+
+    loop.fit(network, loss, steps, H["rate"], H["decay"], report=lambda step, loss: report(step))
+
+
+def _vary(clip: Clip, rng: np.random.Generator) -> Floats:
+    """The clip at an uneven pace of its own, a little shorter at both ends, and sometimes on the other side."""
+    first, last = (len(clip.ticks) - 1) * np.array(
+        [0, 1] + rng.uniform(0, H["trim"], 2) * rng.integers(2, size=2) * (1, -1)
+    )
+    count = int(np.clip((last - first) * np.exp(rng.uniform(-H["pace"], H["pace"])), 3, _LONGEST))
+    path = np.cumsum(np.exp(np.interp(np.linspace(0, 3, count), range(4), rng.normal(0, 0.25, 4))))
+    ticks = resample(clip.ticks, first + (last - first) * (path - path[0]) / (path[-1] - path[0]))
+    return mirror(ticks) if rng.random() < H["mirror"] and not _HANDED.search(clip.label) else ticks
