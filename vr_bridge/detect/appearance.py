@@ -47,7 +47,9 @@ class Appearance:
         colours = np.log(ranked[:, 6:18].sum(1) / 12 + 35) @ _CONTRAST
         if visibility[Landmark.LeftKnee] + visibility[Landmark.RightKnee] < 0.6:
             colours[1] = np.nan
-        return cls(colours[:2], colours[2], bool((ranked[2, -2].max() < 90 and pixels.max() < 140) or pixels.max() < 50))
+        return cls(
+            colours[:2], colours[2], bool((ranked[2, -2].max() < 90 and pixels.max() < 140) or pixels.max() < 50)
+        )
 
     def difference(self, other: "Appearance") -> float:
         """Past 1, these are probably two people. A change of light, which her surroundings share, does not count."""
