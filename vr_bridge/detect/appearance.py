@@ -1,4 +1,4 @@
-"""What a person wears, as two colours, and how much light she has."""
+"""What a person wears, as samples of colour, and how much light she has."""
 
 import math
 from dataclasses import dataclass
@@ -25,40 +25,51 @@ def _sample_weights() -> Floats:
     return weights.reshape(-1, len(Landmark))
 
 
+_THIGH = np.array([landmark_pair("Hip"), landmark_pair("Knee")])
 _WEIGHTS = _sample_weights()
 # From differences in log red, green and blue to units of "looks like somebody else". Shade counts for little.
-_CONTRAST = np.array([[1, -1, 0], [0.58, 0.58, -1.15], [0.16, 0.16, 0.16]]).T / 0.38
+_CONTRAST = np.array([[1, -1, 0], [0.58, 0.58, -1.15], [0.16, 0.16, 0.16]]).T / 0.33
 
 
 @dataclass(frozen=True, slots=True)
 class Appearance:
-    clothes: Floats  # [2, 3] the top and the trousers, in units of contrast; NaN for one that is not seen
+    clothes: Floats  # [garments, samples, 3] in units of contrast: the top, and the trousers if they are seen
     surroundings: Floats  # [3] likewise
     dark: bool  # the room is, or she is a silhouette against it
 
     @classmethod
     def of(cls, picture: Image, places: Floats, visibility: Floats) -> "Appearance":
         """From a square RGB picture and her landmarks [33, 2], from 0 to 1 across it."""
-        cells = (_WEIGHTS @ places * len(picture)).astype(int)
-        pixels = picture[cells[:, 1] % len(picture), cells[:, 0] % len(picture)]
-        around = picture[25::51, 25::51].reshape(-1, 3)[:_SAMPLES]
-        ranked = np.sort(np.concatenate([pixels[: 2 * _SAMPLES], around]).reshape(3, _SAMPLES, 3), axis=1)
-        # The middle half leaves out an arm or a print, and unlike the median is steady on stripes.
-        colours = np.log(ranked[:, 6:18].sum(1) / 12 + 35) @ _CONTRAST
-        if visibility[Landmark.LeftKnee] + visibility[Landmark.RightKnee] < 0.6:
-            colours[1] = np.nan
-        return cls(
-            colours[:2], colours[2], bool((ranked[2, -2].max() < 90 and pixels.max() < 140) or pixels.max() < 50)
-        )
+        cells = (_WEIGHTS @ places * len(picture)).astype(int) % len(picture)
+        pixels = picture[cells[:, 1], cells[:, 0]].reshape(3, _SAMPLES, 3)
+        around = np.sort(picture[25::51, 25::51].reshape(-1, 3), axis=0)
+        # Thighs that point at the camera, as when she sits, show mostly hands and chair.
+        thigh = math.dist(*places[_THIGH].sum(1).tolist()) / 2
+        garments = 2 if thigh > 0.12 and visibility[_THIGH[1]].sum() > 0.6 else 1
+        brightest = int(pixels.max())
+        dark = brightest < 50 or (brightest < 140 and int(around[-3].max()) < 90)
+        return cls(_to_contrast(pixels[:garments]), _to_contrast(around[len(around) // 2]), dark)
 
     def difference(self, other: "Appearance") -> float:
         """Past 1, these are probably two people. A change of light, which her surroundings share, does not count."""
-        change = self.clothes - other.clothes
-        either = np.array([change, change - (self.surroundings - other.surroundings)])
-        return min(
-            math.sqrt(top if math.isnan(trousers) else 0.6 * top + 0.4 * trousers)
-            for top, trousers in np.vecdot(either, either).tolist()
-        )
+        plain = _mismatch(self.clothes, other.clothes)
+        if plain < 0.5:
+            return plain
+        return min(plain, _mismatch(self.clothes - self.surroundings + other.surroundings, other.clothes))
+
+
+def _to_contrast(colours: Image) -> Floats:
+    contrast: Floats = np.log(colours + 35.0) @ _CONTRAST
+    return contrast
+
+
+def _mismatch(known: Floats, seen: Floats) -> float:
+    """Two garments match when a quarter of each does, so stripes, a print or an arm across her change nothing."""
+    known, seen = known[: len(seen)], seen[: len(known)]
+    squares = np.vecdot(seen, seen)[..., None] + np.vecdot(known, known)[:, None] - 2 * seen @ known.mT
+    quarter = _SAMPLES // 4 - 1
+    each = np.sort(np.sort(squares)[..., quarter])[:, quarter].tolist()
+    return math.sqrt(abs(0.6 * each[0] + 0.4 * min(each[-1], each[0] + 2)))  # thighs alone are too easily hidden
 
 
 class Wardrobe:
@@ -78,10 +89,13 @@ class Wardrobe:
 
     def learn(self, seen: Appearance, time: float, difference: float) -> None:
         """Seldom, so that somebody who slides in front of her cannot lead it, step by step, to his own colours."""
-        if time - self._added < 0.7:
+        if time - self._added < 0.5:
             return
         self._added = time
-        if difference > 0.4 or not self._views or (np.isnan(self._views[0].clothes) > np.isnan(seen.clothes)).any():
+        if difference > 0.35 or not self._views or len(seen.clothes) > len(self._views[0].clothes):
             self._views.insert(0, seen)
             if len(self._views) > _VIEWS:
                 del self._views[-2]  # the first view of all is kept
+
+    def adopt(self, other: "Wardrobe") -> None:
+        self._views = other._views[:1] + self._views[1 - _VIEWS :]

@@ -51,13 +51,15 @@ class Figure:
 
     @property
     def prominence(self) -> float:
-        """From 0 to 1: how plainly this is who the camera was set up for. She is large, central and all there."""
+        """From 0 to 1: how plainly the camera is there for her. She is large, central, all there, facing it."""
         width, height = self.keypoints.image_size
-        size = min(1.7 * self.scale / height / 0.7, 1.0)
+        size = min(1.7 * self.scale / min(height, 1.3 * width) / 0.7, 1.0)
         aside = min(abs(2 * float(self.centre[0]) / width - 1), 1.0)
         whole = float((self.keypoints.visibility[Landmark.LeftShoulder :] > 0.3).mean())
         given = float((self.keypoints.visibility[Landmark.LeftShoulder :] > 0).mean())
-        return size * (1 - 0.7 * aside) * (0.6 + 0.4 * whole / max(given, 0.1))
+        left, right = self.keypoints.points[_LEVELS[1], 0].tolist()
+        turned_away = min(max((right - left) / (0.15 * self.scale), 0.0), 1.0)
+        return size * (1 - 0.7 * aside) * (1 - 0.25 * turned_away) * (0.6 + 0.4 * whole / max(given, 0.1))
 
     def gap(self, other: "Figure") -> float:
         """Metres between the two heads and shoulders, or the two trunks, whichever are nearer."""

@@ -34,7 +34,7 @@ _PAIRS = {
 }
 _LONGEST_GAP = 0.35  # s; after a longer one, the past says nothing
 _NOISE = 0.06  # m
-_SPIKE = 0.3, 5.0  # m, and m/s on top: how far a landmark can be from anywhere it was expected
+_SPIKE = 0.2, 4.0  # m, and m/s on top: how far a landmark can be from anywhere it was expected
 _DOUBTED = 0.1  # what is left of an outlier's visibility
 
 _MARKS = np.arange(len(Landmark))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from vr_bridge.detect.flow import PoseFlow
 from vr_bridge.detect.health import LOST_AFTER, Health, HealthWatch
 from vr_bridge.detect.region import Region
 
+NEW_LOOK = 1.5  # s for which somebody of her size must stand in her place, in other colours, to be her
 _COAST = 0.6  # s for which somebody hidden is taken to keep going
 _LIMB_ENDS = np.array([landmark_pair("Wrist"), landmark_pair("Knee")])
 
@@ -27,67 +29,81 @@ class Sighting:
     health: Health
 
 
-@dataclass(frozen=True, slots=True)
-class Fit:
+class Fit(NamedTuple):
     """How well a figure answers to a person."""
 
     cost: float  # comparable between people and between figures
-    colour: float  # past 1, these are not her clothes
-    reachable: bool  # she could have got there
-    in_place: bool  # it stands where she should, and is her size; or she was there a moment ago
+    doubt: float  # past 1 it does not look like her, and is taken only because it stands where she should
 
 
 class Person:
     def __init__(self, figure: Figure) -> None:
         self.identity: int | None = None  # a bystander has none
         self.figure = self._sure = figure  # her latest, and the latest that was beyond doubt hers
-        self.arrived = self.seen = figure.keypoints.time
+        self.arrived = self.seen = self._trusted = figure.keypoints.time
+        self.watched = self.streak = 0.0  # s for which she has been followed: in all, and without a break
         self.apart = False  # whether she was ever seen together with all the dancers, and so is none of them
+        self.wanted = False  # whether only her probation keeps her from being a dancer
         self.moved = -math.inf  # when she last moved her limbs as dancers do
-        self.replaces: Person | None = None  # a dancer in whose place she appeared as that one vanished
+        self.replaces: Person | None = None  # a dancer whose place and size she had as that one vanished
         self.prominence = figure.prominence
         self._scale, self._velocity = figure.scale, np.zeros(2)
-        self._wardrobe, self._flow, self._watch, self._health = Wardrobe(), PoseFlow(), HealthWatch(), Health()
-        self._keypoints, self._earlier = figure.keypoints, figure
-        self._resting_place, self.resting_since = figure.centre, self.seen
+        self._wardrobe, self._flow, self._watch = Wardrobe(), PoseFlow(), HealthWatch()
+        self._earlier, self._resting_place, self.resting_since = figure, figure.centre, self.seen
         self.see(figure)
 
-    def fit(self, figure: Figure) -> Fit:
+    def fit(self, figure: Figure) -> Fit | None:
+        """None if it cannot be her."""
         time = figure.keypoints.time
         absent = time - self._sure.keypoints.time
         offset = math.hypot(*(figure.centre - self._sure.centre - self._travel(time))) / self._scale
         growth = abs(math.log(figure.scale / self._scale))
+        if offset > 0.5 + 3 * absent or growth > 0.55 + 0.5 * absent:
+            return None
         colour = self._wardrobe.difference(figure.appearance) if figure.appearance else 0.0
+        doubt = colour * (1 + 4 * max(growth - 0.08, 0) / (1 + absent**2))  # one who hides her is also larger
+        in_place = growth < 0.17 and (offset < 0.4 or absent < 0.2)
+        if doubt > (2.3 if in_place else 1):
+            return None
         spread = 0.12 + 0.4 * min(absent, 1.0)
-        cost = 2 * math.log(spread + offset) - math.log(spread) + 4 * growth + 3 * min(colour, 1.5) ** 2
-        reachable = offset < 0.5 + 2 * absent and growth < 0.55 + 0.5 * absent
-        return Fit(cost, colour, reachable, (offset < 0.3 and growth < 0.15) or (reachable and absent < 0.2))
+        return Fit(2 * math.log(spread + offset) - math.log(spread) + 4 * growth + 3 * min(colour, 1.5) ** 2, doubt)
 
-    def see(self, figure: Figure, colour: float = 0.0) -> None:
-        """Take this figure as hers. With a `colour` past 1 it is on trust, and she is still looked for where she was."""
+    def see(self, figure: Figure, doubt: float = 0.0, unbroken: bool = False) -> None:
+        """Take this figure as hers. While it is in doubt, she is still looked for where she was."""
         time = figure.keypoints.time
         dt, self.figure, self.seen = time - self.seen, figure, time
+        self.watched, self.streak = (self.watched + dt, self.streak + dt) if unbroken else (self.watched, 0.0)
         self._keypoints = self._flow.step(figure.keypoints)
         dark = figure.appearance is not None and figure.appearance.dark
         self._health = self._watch.step(figure.keypoints, dark, dt)
-        if colour > 1:
+        if doubt <= 1 or not unbroken:
+            self._trusted = time
+        if doubt > 1 and time - self._trusted < NEW_LOOK:
             return
         if elapsed := time - self._sure.keypoints.time:
             speed = (figure.centre - self._sure.centre) / elapsed
             self._velocity = self._velocity + (speed - self._velocity) * fade(elapsed, 0.2)
-            self._scale += (figure.scale - self._scale) * fade(elapsed, 0.15)
+            self._scale += (figure.scale - self._scale) * fade(elapsed, 0.25)
         self._sure = figure
         if figure.appearance:
-            self._wardrobe.learn(figure.appearance, time, colour)
+            self._wardrobe.learn(figure.appearance, time, doubt)
         if time - self._earlier.keypoints.time >= 0.4:
             self._take_stock(figure)
 
     def become(self, other: "Person") -> None:
         """`other` turned out to be her, looking different."""
         self._sure, self._scale, self._velocity = other._sure, other._scale, other._velocity
-        if other.figure.appearance:
-            self._wardrobe.learn(other.figure.appearance, other.seen, math.inf)
+        self._wardrobe.adopt(other._wardrobe)
         self.see(other.figure)
+
+    @property
+    def stands_in(self) -> bool:
+        """Whether the dancer that she replaced has not been seen since."""
+        return self.replaces is not None and self.replaces.identity is not None and self.replaces.seen < self.arrived
+
+    def is_like(self, figure: Figure) -> bool:
+        """Of her size, and where she was last seen."""
+        return self.figure.gap(figure) < 0.4 and abs(math.log(figure.scale / self._scale)) < 0.15
 
     def region(self, time: float) -> Region | None:
         """Where to look for her."""

@@ -41,7 +41,7 @@ class Region:
         )
 
     def toward(self, target: "Region") -> "Region":
-        """Follow a real movement at once, and a tremor hardly at all: a square that shakes makes the landmarks shake."""
+        """Follow a real movement at once, and a tremor hardly at all: a shaking square shakes the landmarks."""
         across, down, growth = target.x - self.x, target.y - self.y, target.side - self.side
         turn = math.remainder(target.tilt - self.tilt, math.tau)
         move = min(math.hypot(across, down) / (0.02 * self.side), 1.0) ** 2

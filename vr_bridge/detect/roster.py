@@ -1,22 +1,22 @@
 """Who is who among the figures of each frame, and who of them are the dancers."""
 
+import math
 from collections.abc import Sequence
 from itertools import count
 
 from vr_bridge.detect.figure import Figure
-from vr_bridge.detect.person import Person, Sighting
+from vr_bridge.detect.person import NEW_LOOK, Person, Sighting
 from vr_bridge.errors import BridgeError
 
 MOST_PEOPLE = 8
 MEMORY = 30.0  # s for which a dancer who is not seen keeps her identity
-_SAME_BODY = 0.13  # m between two figures
 _HOLD = 4.0  # s for which nobody at all can take a missing dancer's place
-_PROBATION = 0.25  # s that a newcomer is watched before she joins others
-_NEW_LOOK = 1.2  # s after which a stranger who stands in for a dancer is taken to be her
+_PROBATION = 0.25  # s for which a newcomer must be seen in every frame; a tree can pass for a person in one or two
+_GLIMPSE = 0.7  # s; a dancer who was seen for less in all may have been a misreading
 _RESTING = 20.0  # s without dancing, after which a dancer may be a bystander after all
-_CHALLENGE = 3.0  # s that a more evident person must stay, to take over from such a one
-_OPENING = 0.3  # s; whoever is found this soon after her was there all along, and need not wait
+_CHALLENGE = 3.0  # s for which a more evident person must stay, to take over from such a one
 _PLAINER = 1.4  # and by how many times more prominent
+_SAME_BODY = 0.13  # m between two figures
 _MOST_BYSTANDERS = 12
 
 
@@ -29,39 +29,40 @@ class Roster:
         self.places = people
         self.dancers: list[Person] = []
         self.bystanders: list[Person] = []
+        self.time = -math.inf  # of the last frame
         self._identities = count(1)
 
     def step(self, time: float, figures: Sequence[Figure], hunches: Sequence[Figure] = ()) -> list[Sighting]:
-        """Every remembered dancer, seen or not, in the order of their identities.
+        """Every remembered dancer, seen or not, in the order of their identities. One body may be given twice.
 
-        One body may be given twice. `hunches` may be no one at all, so they make nobody a dancer at first sight.
+        Whoever is among the `figures` of the very first frame needs no probation. `hunches` always do.
         """
-        self.dancers = [dancer for dancer in self.dancers if time - dancer.seen < MEMORY]
-        self.bystanders = [other for other in self.bystanders if time - other.seen < (MEMORY if other.apart else 1.5)]
-        for figure in self._match(time, [*figures, *hunches]):
+        self.dancers = [dancer for dancer in self.dancers if self.time - dancer.seen < MEMORY]
+        self.bystanders = [p for p in self.bystanders if self.time - p.seen < (MEMORY if p.apart else 1.5)]
+        for figure in self._match([*figures, *hunches]):
             self._meet(time, figure)
         if self.bystanders:
-            self._cast(time, () if self.dancers else figures)
+            self._cast(time, figures if self.time == -math.inf else ())
+        self.time = time
         return [dancer.sighting(time) for dancer in self.dancers]
 
-    def in_doubt(self, dancer: Person, time: float) -> bool:
+    def in_doubt(self, dancer: Person) -> bool:
         """Whether somebody else could be more evidently the dancer."""
-        return time - dancer.moved > _RESTING and dancer.prominence * _PLAINER < 1
+        return self.time - dancer.moved > _RESTING and dancer.prominence * _PLAINER < 1
 
-    def _match(self, time: float, figures: Sequence[Figure]) -> list[Figure]:
+    def _match(self, figures: Sequence[Figure]) -> list[Figure]:
         """Give figures to people, the best fit first. Returns those that are nobody's."""
         offers = []
         for person in self.dancers + self.bystanders:
             # Somebody never seen beside the dancers may be only one of them, misread for a moment.
             handicap = 0.0 if person.identity else 0.5 if person.apart else 10.0
             for figure in figures:
-                fit = person.fit(figure)
-                if (fit.reachable and fit.colour <= 1) or (fit.in_place and fit.colour < 1.6):
-                    offers.append((fit.cost + handicap, person, figure, fit.colour))
+                if fit := person.fit(figure):
+                    offers.append((fit.cost + handicap, person, figure, fit.doubt))
         free, served = list(figures), set()
-        for _, person, figure, colour in sorted(offers, key=lambda offer: offer[0]):
+        for _, person, figure, doubt in sorted(offers, key=lambda offer: offer[0]):
             if figure in free and person not in served:
-                person.see(figure, colour)
+                person.see(figure, doubt, unbroken=person.seen == self.time)
                 served.add(person)
                 free = _others(free, figure)
         strangers = []
@@ -72,46 +73,51 @@ class Roster:
 
     def _meet(self, time: float, figure: Figure) -> None:
         stranger = Person(figure)
-        vanished = (dancer for dancer in self.dancers if 0 < time - dancer.seen < 0.3)
-        stranger.replaces = next((dancer for dancer in vanished if dancer.figure.gap(figure) < 0.25), None)
+        vanished = (dancer for dancer in self.dancers if 0 < time - dancer.seen < 1)
+        stranger.replaces = next((dancer for dancer in vanished if dancer.is_like(figure)), None)
         self.bystanders = [stranger, *self.bystanders][:_MOST_BYSTANDERS]
 
     def _cast(self, time: float, at_once: Sequence[Figure]) -> None:
         present = sorted((p for p in self.bystanders if p.seen == time), key=lambda person: -person.prominence)
-        all_here = all(dancer.seen == time for dancer in self.dancers)
+        all_here = bool(self.dancers) and all(dancer.seen == time for dancer in self.dancers)
         for person in present:
-            if person.replaces and (person.replaces.seen > person.arrived + _PROBATION):
-                person.replaces = None
-            if person.replaces:
-                if time - person.arrived > _NEW_LOOK and person.replaces.seen < person.arrived:
+            if person.replaces and person.stands_in:
+                if time - person.arrived > NEW_LOOK:
                     person.replaces.become(person)
                     self.bystanders.remove(person)
-            elif (
-                (person.figure in at_once and person.arrived == time) or self._stands_clear(time, person)
-            ) and self._make_room(time, person):
-                person.identity = next(self._identities)
-                self.bystanders.remove(person)
-                self.dancers.append(person)
-            elif all_here and all(person.figure.gap(dancer.figure) > 0.4 for dancer in self.dancers):
-                person.apart = True
+            elif not self._consider(time, person, person.figure in at_once) and all_here:
+                person.apart |= all(person.figure.gap(other.figure) > 0.4 for other in self.dancers)
 
-    def _stands_clear(self, time: float, person: Person) -> bool:
-        """Two people who overlap can be read as a third."""
-        near = (dancer for dancer in self.dancers if time - dancer.seen < 1)
-        return time - person.arrived >= _PROBATION and all(person.figure.gap(dancer.figure) > 0.3 for dancer in near)
+    def _consider(self, time: float, person: Person, at_once: bool) -> bool:
+        """Make a dancer of her if there is a place, and she has proved to be real."""
+        leaving = next((d for d in sorted(self.dancers, key=_claim) if self._yields(time, d, person)), None)
+        # Two people who overlap can be read as a third.
+        near = (dancer for dancer in self.dancers if dancer is not leaving and time - dancer.seen < 1)
+        clear = at_once or all(person.figure.gap(dancer.figure) > 0.3 for dancer in near)
+        full = len(self.dancers) == self.places
+        person.wanted = clear and (leaving is not None or not full)
+        if not person.wanted or (person.streak < _PROBATION and not at_once):
+            return False
+        if leaving and (full or (leaving.watched < _GLIMPSE and leaving.seen < time)):
+            self.dancers.remove(leaving)
+            leaving.identity = None
+        person.identity = next(self._identities)
+        self.bystanders.remove(person)
+        self.dancers.append(person)
+        return True
 
-    def _make_room(self, time: float, person: Person) -> bool:
-        if len(self.dancers) < self.places:
-            return True
-        for dancer in sorted(self.dancers, key=lambda dancer: (dancer.seen, dancer.prominence)):
-            staying = time - person.resting_since
+    def _yields(self, time: float, dancer: Person, person: Person) -> bool:
+        staying = time - person.resting_since
+        if dancer.seen < time:
             gone = time - dancer.seen > _HOLD and staying > 1 and person.prominence > 0.7 * dancer.prominence
-            patience = _PROBATION if person.arrived - dancer.arrived < _OPENING else _CHALLENGE
-            outdone = staying > patience and person.prominence > _PLAINER * dancer.prominence
-            if gone or (outdone and dancer.seen == time and self.in_doubt(dancer, time)):
-                self.dancers.remove(dancer)
-                return True
-        return False
+            return gone or (dancer.watched < _GLIMPSE and not person.apart)
+        there_all_along = person.arrived - dancer.arrived < 0.3
+        plainer = self.in_doubt(dancer) and person.prominence > _PLAINER * dancer.prominence
+        return plainer and (staying > _CHALLENGE or there_all_along)
+
+
+def _claim(dancer: Person) -> tuple[float, float]:
+    return dancer.seen, dancer.prominence
 
 
 def _others(figures: list[Figure], figure: Figure) -> list[Figure]:

@@ -39,15 +39,16 @@ class Search:
         """Squares in which the person detector sees somebody."""
         width, height = frame.size
         whole = Region(width / 2, height / 2, max(width, height))
-        closer = [*_tiles(width, height), replace(whole, tilt=math.pi / 2), replace(whole, tilt=-math.pi / 2)]
+        tiles = _tiles(width, height)
+        closer = [*tiles, replace(whole, tilt=math.pi / 2), replace(whole, tilt=-math.pi / 2)]
         windows = [closer[self._looks // 2 % len(closer)] if self._looks % 2 else whole]
         if not self._looks:
-            windows.append(closer[0])
+            windows += tiles[:3]
         self._looks, self._unchanged, self._looked = self._looks + 1, self._unchanged + 1, frame.time
         return [region for window in windows for region in self._detector.find(frame, window)]
 
     def guess(self, frame: Frame) -> Region:
-        """A square where a dancer often is. The person detector needs a face, which a headset hides; landmarks don't."""
+        """A square where a dancer often is. The detector needs a face, which a headset hides; landmarks don't."""
         width, height = frame.size
         across, down, side = _GUESSES[(self._looks - 1) % len(_GUESSES)]
         return Region(width * across, height * down, min(height, 1.3 * width) * side)

@@ -1,13 +1,16 @@
 """BlazePose's networks, ready to run: fetched and cut on first use, then kept in the user's cache."""
 
 import hashlib
+import logging
+import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
 
-from vr_bridge.formats.atomic import replacing
 from vr_bridge.models.fetch import Progress, download, read_networks
+
+_log = logging.getLogger(__name__)
 
 _CUT = 2  # the version of the cached files; raise it whenever cut.py changes what it makes
 
@@ -45,8 +48,14 @@ def load_blazepose(models: Path | None = None, progress: Progress | None = None)
 def _write(path: Path, networks: BlazePose) -> None:
     """The SHA-256 of the rest, the detector's length in eight bytes, the detector, the landmark network."""
     body = len(networks.detector).to_bytes(8) + networks.detector + networks.landmarks
-    with replacing(path) as draft:
-        draft.write_bytes(hashlib.sha256(body).digest() + body)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder) / path.name
+            draft.write_bytes(hashlib.sha256(body).digest() + body)
+            draft.replace(path)
+    except OSError as error:
+        _log.warning("Cannot keep the pose networks in %s: %s.", path.parent, error.strerror)
 
 
 def _read(path: Path) -> BlazePose | None:
