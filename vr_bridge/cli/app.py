@@ -57,3 +57,7 @@ def main() -> None:
     except BridgeError as error:
         remark(f"Error: {error}")
         sys.exit(1)
+    except SystemExit as ending:
+        if ending.code == 130:  # what typer makes of KeyboardInterrupt
+            remark("Stopped.")
+        raise

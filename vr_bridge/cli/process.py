@@ -40,8 +40,8 @@ def process(
     check_destination(out, source, settings.library)
     options.fetch_networks(models)
     reporter = _Reporter(file, json, numbered=people > 1)
-    with progress(f"Processing {source.name}") as report:
-        steps = follow_video(source, settings, bool(mirrored), load_taught(), report)
+    with progress("Processing") as report:
+        steps = follow_video(file, settings, bool(mirrored), load_taught(), report)
         with closing(steps):
             written = export(map(reporter.note, steps), out, solo=people == 1)
     reporter.sum_up(written)

@@ -23,7 +23,7 @@ def write_video(path: Path, frames: Iterable[tuple[float, Image]], quality: int 
     An odd last row or column is dropped, as H.264 needs. `quality` is x264's rate factor: lower is finer.
     """
     frames = iter(frames)
-    with replacing(path) as draft, draft.open("wb") as file, av.open(file, "w", format="mp4") as container:
+    with replacing(path) as draft, av.open(f"file:{draft}", "w", format="mp4") as container:
         if (first := next(frames, None)) is None:
             raise BridgeError(f"There are no frames to write to {path}.")
         stream = container.add_stream("libx264", options={"crf": str(quality), "preset": "superfast", "bf": "0"})

@@ -33,19 +33,21 @@ def read_take(path: Path | str, settings: Settings | None = None, mirrored: bool
 
 
 def follow_video(
-    path: Path, settings: Settings, mirrored: bool, taught: Sequence[Taught] = (), report: Report | None = None
+    source: Path | str, settings: Settings, mirrored: bool, taught: Sequence[Taught] = (), report: Report | None = None
 ) -> Generator[Step, None, None]:
     """Each frame with its result. Raises `BridgeError` at the end if nobody was ever seen."""
     from vr_bridge.capture.video import Video
     from vr_bridge.pipeline.pipeline import Pipeline
 
-    with Video(path, mirrored) as video, Pipeline(settings, taught=taught) as pipeline:
+    with Video(source, mirrored) as video, Pipeline(settings, taught=taught) as pipeline:
+        if not video.recorded:
+            raise BridgeError(f"{video.name} is a live stream, which has no end. Use: vr-bridge serve --source URL")
         steps = ((frame, pipeline.step(frame)) for frame in video)
-        yield from _to_the_end(path, steps, pipeline.finish, video.frames, report)
+        yield from _to_the_end(video.name, steps, pipeline.finish, video.frames, report)
 
 
 def _to_the_end(
-    path: Path, steps: Iterable[Step], finish: Callable[[], Result], count: int | None, report: Report | None
+    name: str, steps: Iterable[Step], finish: Callable[[], Result], count: int | None, report: Report | None
 ) -> Iterator[Step]:
     """The same steps, of which the last also has the gestures that the end of the file cut short."""
     last, seen = None, False
@@ -56,7 +58,7 @@ def _to_the_end(
             report(done, count)
         last, seen = step, seen or any(dancer.pose for dancer in step[1].dancers)
     if not seen or not last:
-        raise BridgeError(f"No person was found in {path}. The dancer must be in view from head to waist at least.")
+        raise BridgeError(f"No person was found in {name}. The dancer must be in view from head to waist at least.")
     frame, result = last
     ends = zip(result.dancers, finish().dancers, strict=True)
     dancers = tuple(replace(dancer, gestures=dancer.gestures + end.gestures) for dancer, end in ends)
