@@ -8,13 +8,13 @@ import numpy as np
 from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
 from vr_bridge.body.arrays import interpolate
-from vr_bridge.body.camera import Camera, Lens
 from vr_bridge.body.landmarks import place_landmarks
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.retarget import standardize
 from vr_bridge.body.stream import Keypoints
 from vr_bridge.lift.lifter import Lifter
 from vr_bridge.train.datasets import takes
+from vr_bridge.train.gestures.windows import framing
 
 SETS = ("utkinect", "utd-mhad", "msr-action3d")
 GESTURES = {
@@ -70,13 +70,8 @@ def lifted(motion: Motion, rng: np.random.Generator, fps: float = 30, yaw: float
     landmarks = place_landmarks(skeleton.to_world(rot.from_quaternions(motion.rotations)), motion.positions)
     outliers = (rng.random((*landmarks.shape[:2], 1)) < 0.03) * 0.1
     landmarks += rng.normal(0, 0.017, landmarks.shape[1:]) + rng.normal(size=landmarks.shape) * (0.012 + outliers)
-    middle = motion.positions[:, 0].mean(0) * (1, 0, 1)
-    position = middle + rot.about("y", np.radians(yaw)) @ (0, 1.1, 3.5)
-    lens = Lens((1280, 720))
-    # The picture's edge is put where it is wanted by tilting the camera.
-    half = np.arctan(lens.size[1] / 2 / lens.focal)
-    pitch = {"feet": np.arctan2(0.27 - 1.1, 3.5) + half, "wrists": np.arctan2(1.72 - 1.1, 3.5) - half}.get(crop, 0)
-    camera = Camera.looking_at(lens, position, middle + np.array([0, 1.1 + 3.5 * np.tan(pitch), 0]))
+    camera = framing(motion, np.radians(yaw), 3.5, 1.1, {"feet": 0.27, "wrists": 1.72}.get(crop))
+    lens = camera.lens
     pixels, lifter = camera.project(landmarks), Lifter()
     frames = zip(motion.times.tolist(), pixels, np.where(lens.shows(pixels) > 0, 0.95, 0.05), strict=True)
     poses = [lifter.step(Keypoints(time, lens.size, points, visibility)) for time, points, visibility in frames]

@@ -106,6 +106,7 @@ def mid_dance(clips: list[Clip], data: Path) -> None:
     Only what fires from the gesture's start to half a second after its end is judged.
     """
     rng, dancers, trials = np.random.default_rng(0), Recordings.sort(takes(data, "aistpp/test")), []
+    dancers.reversible = False
     for clip in clips:
         if not clip.gesture or not len(motion := standardize(at_rate(clip.motion, FPS))):
             continue
@@ -136,9 +137,8 @@ def _false_fires(title: str, dances: list[Motion]) -> None:
     minutes = sum(motion.times[-1] - motion.times[0] for motion in dances) / 60
     fired = Counter(event.name for motion in dances for event in recognize(motion))
     arms = sum(fired[name] for name in ARM_GESTURES)
-    print(
-        f"{title}, {minutes:.1f} min: {arms / minutes:.3f} arm movements a minute; {sum(fired[n] for n in HELD)} held poses"
-    )
+    held = sum(fired[name] for name in HELD)
+    print(f"{title}, {minutes:.1f} min: {arms / minutes:.3f} arm movements a minute; {held} held poses")
     print("   ", dict(fired.most_common()))
 
 

@@ -31,9 +31,8 @@ class Taught:
 
 def check_name(name: str, how: str = "") -> None:
     if not (0 < len(name) <= LONGEST_NAME and name.isprintable() and name == name.strip()):
-        raise BridgeError(
-            f"A gesture's name is 1 to {LONGEST_NAME} printable characters with no space at either end, not {name[:80]!r}."
-        )
+        rule = f"1 to {LONGEST_NAME} printable characters with no space at either end"
+        raise BridgeError(f"A gesture's name is {rule}, not {name[:80]!r}.")
     if name in built_in():
         raise BridgeError(f"{name} is a built-in gesture. Choose another name, such as my_{name}.")
     if len(how) > LONGEST_HOW or not how.isprintable():

@@ -7,7 +7,7 @@ import numpy as np
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
-from vr_bridge.body.arrays import Bools, Floats, cross, dot, length, smoothstep, unit
+from vr_bridge.body.arrays import Bools, Floats, Ints, cross, dot, length, smoothstep, unit
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.retarget import aim_limbs
 from vr_bridge.body.skeleton import ANKLES, ELBOWS, FLIP, HIPS, OFFSETS, REST, SHOULDERS, TOES, WRISTS, Joint
@@ -114,7 +114,7 @@ def _slopes(knots: Floats, values: Floats) -> Floats:
     return slopes
 
 
-def _hermite(knots: Floats, values: Floats, slopes: Floats, times: Floats, after: np.ndarray) -> Floats:
+def _hermite(knots: Floats, values: Floats, slopes: Floats, times: Floats, after: Ints) -> Floats:
     shape = (-1, *[1] * (values.ndim - 1))
     span = (knots[after] - knots[after - 1]).reshape(shape)
     s = (times - knots[after - 1]).reshape(shape) / span

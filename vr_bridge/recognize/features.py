@@ -81,7 +81,7 @@ class Ticker:
         """Each tick [12, 4] up to `time`, and whether it is the first after a gap. `limbs` come from `observe`."""
         fresh = not 0 <= time - self.time <= LONGEST_GAP
         if not np.isfinite(limbs).all():
-            known = np.isfinite(limbs).all(1)
+            known = np.asarray(np.isfinite(limbs).all(1))
             if not known[SHOULDERS + HIPS].all():
                 return
             limbs = self._fill(limbs, known, fresh)

@@ -12,7 +12,7 @@ from vr_bridge.formats.taught import Taught
 from vr_bridge.recognize.features import ANKLES, ARMS, ELBOWS, KNEES, NODES, PLACE, SPEED, WRISTS, describe, observe
 from vr_bridge.recognize.spotter import HoldTimer
 
-UNUSUAL = 0.25  # m; a joint this far from where it is when she stands is part of a pose
+_LEGS_APART = 0.25  # m; a knee or foot this far from where it is when she stands is part of a pose
 _SMOOTHING = 3  # ticks
 _LEAST_WEIGHT = np.where(ARMS, 0.45, 0.1)  # of a node that takes no part: an idle arm says more than idle legs do
 _PATIENCE, _LONGEST_WAIT = 3, 22  # ticks
@@ -137,7 +137,7 @@ class PoseMatcher:
         unusual = pose_distance(self._places, STANDING).mean(0)
         self._side = _side(unusual)
         self._weights = np.ones(NODES)
-        if unusual[KNEES + ANKLES].max() < UNUSUAL:  # she only stands, so her legs may do as they like
+        if unusual[KNEES + ANKLES].max() < _LEGS_APART:  # she only stands, so her legs may do as they like
             self._weights[KNEES + ANKLES] = 0
 
     def step(self, time: float, features: Floats) -> list[Gesture | Hold]:

@@ -45,6 +45,11 @@ class Recognizer:
         movements = [gesture for gesture in taught if not gesture.held]
         self._movements = [MovementMatcher(movements)] if movements else []
         self._poses = [PoseMatcher(gesture) for gesture in taught if gesture.held]
+        self._matchers: list[Spotter | MovementMatcher | PoseMatcher] = [
+            *self._spotters,
+            *self._movements,
+            *self._poses,
+        ]
         self._still = 0
 
     def step(self, pose: Pose) -> list[Gesture | Hold]:
@@ -63,7 +68,7 @@ class Recognizer:
             self._still += 1
             if not self.asleep:
                 features = describe(np.array([tick if self._last is None else self._last, tick]))[1]
-                for matcher in (*self._spotters, *self._movements, *self._poses):
+                for matcher in self._matchers:
                     events += matcher.step(time, features)
             self._last = tick
         return events

@@ -25,6 +25,7 @@ from vr_bridge.train.gestures.network import PARTITIONS, GraphNetwork
 from vr_bridge.train.gestures.recipe import run
 
 H = dict(steps=1000, rate=2e-3, strength=0.7, pace=0.3, mirror=0.25, since=0.6, adopt=1, seed=0, decay=0.1, trim=0.12)
+STEPS = 1000
 NOTHING = "none"  # the label of clips in which nothing should fire
 _BATCH, _IDLE = 16, 2  # clips in a batch, and how many of those are generated standing and dance
 _LONGEST = round(8 * RATE)  # ticks of one clip in a batch
@@ -83,7 +84,7 @@ def train_on(
     clips: Sequence[Clip], partition: str, quick: bool, report: Callable[[float, float | None], None]
 ) -> tuple[Confusion, bytes]:
     """Train on half of the subjects and test on the others; then go on with every clip, and export."""
-    steps = H["steps"] // (5 if quick else 1)
+    steps = STEPS // (5 if quick else 1)
     labels = sorted({clip.label for clip in clips})
     network, confusion = cross_subject(clips, partition, steps, lambda step: report(step, 1.5 * steps))
     _fit(network, clips, labels, steps // 2, lambda step: report(steps + step, 1.5 * steps))

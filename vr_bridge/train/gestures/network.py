@@ -1,6 +1,6 @@
 """The spatio-temporal graph network. It is causal, so it trains on whole windows and runs a tick at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import onnx
@@ -11,7 +11,7 @@ from vr_bridge.recognize.features import CHANNELS, CHEST, NODES, PARENTS, PLACE,
 from vr_bridge.recognize.spotter import Classes
 from vr_bridge.train import loop
 
-PARTITIONS = ("tao", "uniform", "distance", "spatial", "velocity")
+PARTITIONS = ("distance", "tao", "uniform", "spatial", "velocity")  # the first ships: the best for its cost
 _NODE_WIDTH, _BODY_WIDTH = 32, 128
 _NODE_STEPS, _BODY_STEPS = (1, 1), (2, 4, 8, 12)  # dilations; together they reach back 56 ticks
 
@@ -93,7 +93,8 @@ class GraphNetwork(nn.Module):
     def forward(self, features: Tensor, past: Past = _standing_still) -> Tensor:
         ticks, batch = features.shape[:2]
         graph = subsets(self.partition, features)
-        x = torch.baddbmm(self.identity, features.flatten(0, 1).transpose(0, 1), self.embed).relu()
+        x = features.flatten(0, 1).transpose(0, 1) @ self.embed
+        x = (x + self.identity).to(x.dtype).relu()
         x = x.reshape(NODES, ticks, batch, -1).transpose(0, 1).contiguous()  # [T, NODES, B, width]
         for step, across, along in zip(_NODE_STEPS, self.across, self.along, strict=True):
             if graph.dim() == 3:
@@ -107,10 +108,11 @@ class GraphNetwork(nn.Module):
         logits: Tensor = self.judge(self.norms[-1](x))
         return logits.reshape(ticks, batch, 2, -1).float()
 
-    def export(self, classes: Classes) -> bytes:
+    def export(self, classes: Classes, caution: Sequence[float] = ()) -> bytes:
+        """With `caution`, the last class says whether she is dancing, and then lowers each other logit by that much."""
         size = 2 * (sum(_NODE_STEPS) * NODES * _NODE_WIDTH + sum(_BODY_STEPS) * _BODY_WIDTH)
         example = torch.zeros(1, NODES, CHANNELS), torch.zeros(1, size), torch.ones(1)
-        return loop.export(_OneTick(self), example, classes.notes())
+        return loop.export(_OneTick(self, caution), example, classes.notes())
 
     def adopt(self, model: bytes) -> None:
         """Start from an exported network's weights, where they fit, apart from its last layer."""
@@ -124,9 +126,9 @@ class GraphNetwork(nn.Module):
 class _OneTick(nn.Module):
     """The form that ships: (features, memory, whether the memory is void) -> (probabilities, memory)."""
 
-    def __init__(self, network: GraphNetwork) -> None:
+    def __init__(self, network: GraphNetwork, caution: Sequence[float]) -> None:
         super().__init__()
-        self.network = network
+        self.network, self._caution = network, torch.tensor([caution, [0] * len(caution)])
 
     def forward(self, features: Tensor, memory: Tensor, fresh: Tensor) -> tuple[Tensor, Tensor]:
         kept: list[Tensor] = []
@@ -137,5 +139,7 @@ class _OneTick(nn.Module):
             kept.append(torch.cat([before[1:], x]).flatten())
             return before
 
-        logits = self.network(features.reshape(1, 1, NODES, CHANNELS), past)
-        return logits.sigmoid().reshape(2, -1), torch.cat(kept)[None]
+        logits = self.network(features.reshape(1, 1, NODES, CHANNELS), past).reshape(2, -1)
+        if self._caution.numel():
+            logits = logits[:, :-1] - self._caution * logits[0, -1].sigmoid()
+        return logits.sigmoid(), torch.cat(kept)[None]

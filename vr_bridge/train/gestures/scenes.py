@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from vr_bridge.body.arrays import Floats
+from vr_bridge.body import rotations as rot
+from vr_bridge.body.arrays import Floats, Ints
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.retarget import standardize
-from vr_bridge.body.skeleton import ANKLES
+from vr_bridge.body.skeleton import ANKLES, HIPS, SHOULDERS, centre
 from vr_bridge.body.stream import Side
 from vr_bridge.formats.gesture import built_in, everyday
 from vr_bridge.mannequin.choreography import Choreography, Cue, Take, perform
@@ -28,6 +29,7 @@ _ARM_WORK = ("reaching", "drawing", "throwing", "swinging")
 class Scene:
     take: Take
     real: bool  # part of it is recorded, so it may hold kicks, jumps and turns that no cue names
+    dancing: bool = False
 
 
 @dataclass
@@ -37,6 +39,7 @@ class Recordings:
     dances: list[Motion] = field(default_factory=list)
     others: list[Motion] = field(default_factory=list)
     gestures: dict[str, list[Take]] = field(default_factory=dict)
+    reversible: bool = True  # dance played backward is more dance to learn from
 
     @classmethod
     def sort(cls, takes: Iterable[tuple[str, Motion]]) -> "Recordings":
@@ -58,7 +61,8 @@ class Recordings:
         motion = self.dances[rng.integers(len(self.dances))]
         start = rng.integers(max(len(motion) - frames, 0) + 1)
         there_and_back = np.r_[0 : len(motion), len(motion) - 2 : 0 : -1]
-        return _pick(motion, there_and_back[(start + np.arange(frames)) % len(there_and_back)])
+        order = there_and_back[(start + np.arange(frames)) % len(there_and_back)]
+        return _pick(motion, order[::-1] if self.reversible and rng.random() < 0.25 else order)
 
 
 def at_scene_rate(motion: Motion) -> Motion:
@@ -68,7 +72,7 @@ def at_scene_rate(motion: Motion) -> Motion:
 
 def draw_scene(recordings: Recordings, rng: np.random.Generator) -> Scene:
     kinds = (_generated, _dance, _other, _recorded_gesture, _arms_in_dance, _arms_on_the_move, _body_in_dance)
-    return kinds[rng.choice(len(kinds), p=(0.42, 0.22, 0.04, 0.05, 0.18, 0.03, 0.06))](recordings, rng)
+    return kinds[rng.choice(len(kinds), p=(0.42, 0.25, 0.03, 0.06, 0.16, 0.03, 0.05))](recordings, rng)
 
 
 def dance_around(take: Take, recordings: Recordings, rng: np.random.Generator) -> Take:
@@ -105,7 +109,7 @@ def _enlivened(take: Take, recordings: Recordings, rng: np.random.Generator) -> 
 
 
 def _dance(recordings: Recordings, rng: np.random.Generator) -> Scene:
-    return Scene(Take(recordings.dance(_SCENE, rng), ()), real=True)
+    return Scene(Take(recordings.dance(_SCENE, rng), ()), real=True, dancing=True)
 
 
 def _other(recordings: Recordings, rng: np.random.Generator) -> Scene:
@@ -122,14 +126,26 @@ def _recorded_gesture(recordings: Recordings, rng: np.random.Generator) -> Scene
         idle = Choreography(rng).add("idle").wait(len(motion) / FPS).take(FPS).motion
         motion = graft(motion, idle[: len(motion)], "both", -1, 1000, rng.random())
     standing = Choreography(rng).wait(0.5).add(_any_of(everyday(), rng)).wait(0.5).take(FPS).motion
-    return Scene(Take(join(motion, standing, _OVERLAP // 2), take.cues), real=True)
+    motion = join(motion, standing, _OVERLAP // 2)
+    if cue.name == "walk" and rng.random() < 0.4:
+        motion = _side_on(motion, rng.uniform(-1.5, 1.5))
+    return Scene(Take(motion, take.cues), real=True)
+
+
+def _side_on(motion: Motion, turn: float) -> Motion:
+    """A depth camera that sees her from the side draws her shoulders and hips as if they faced it."""
+    positions = motion.positions.copy()
+    for pair in (SHOULDERS, HIPS):
+        middle = centre(positions, pair)[:, None]
+        positions[:, pair] = middle + rot.rotate(rot.about("y", turn), positions[:, pair] - middle)
+    return replace(motion, positions=positions)
 
 
 def _arms_in_dance(recordings: Recordings, rng: np.random.Generator) -> Scene:
     take = _enlivened(_arm_work(rng), recordings, rng)
     (cue,) = take.cues
     side = "both" if cue.name in ("raise_hand", *_ARM_WORK) or rng.random() < 0.5 else cue.side
-    return Scene(dance_under(take, recordings, rng, side), real=True)
+    return Scene(dance_under(take, recordings, rng, side), real=True, dancing=True)
 
 
 def _arms_on_the_move(recordings: Recordings, rng: np.random.Generator) -> Scene:
@@ -153,7 +169,7 @@ def _body_in_dance(recordings: Recordings, rng: np.random.Generator) -> Scene:
     take = dance_around(take, recordings, rng)
     if rng.random() < 0.35:
         take = replace(take, motion=graft(take.motion, recordings.dance(len(take.motion), rng), "both", -1, 1000))
-    return Scene(take, real=True)
+    return Scene(take, real=True, dancing=True)
 
 
 def _arm_work(rng: np.random.Generator) -> Take:
@@ -169,7 +185,7 @@ def _label(name: str, motion: Motion) -> Take | None:
 
     seconds = motion.times[-1]
     if name.startswith(_WALKS):
-        return cued("walk", "both", motion, 0, min(1.1, seconds), seconds)
+        return cued("walk", "both", motion, 0, min(0.9, seconds), seconds)
     if name.startswith("ui-prmd/deep_squat/correct"):
         return cued("squat", "both", motion, 0, 0.9 * seconds, 0.9 * seconds)
     if name.startswith("ui-prmd/sit_to_stand"):
@@ -181,7 +197,7 @@ def _label(name: str, motion: Motion) -> Take | None:
     return None
 
 
-def _pick(motion: Motion, frames: np.ndarray) -> Motion:
+def _pick(motion: Motion, frames: Ints) -> Motion:
     assert motion.rotations is not None
     times: Floats = np.arange(len(frames)) / FPS
     return Motion(times, motion.positions[frames], motion.rotations[frames])

@@ -11,7 +11,7 @@ from vr_bridge.body.motion import Motion
 from vr_bridge.formats.gesture import built_in
 from vr_bridge.lift.lifter import Lifter
 from vr_bridge.mannequin.choreography import Cue
-from vr_bridge.recognize.features import ANKLES, HIPS, RATE, SHOULDERS, observe
+from vr_bridge.recognize.features import ANKLES, HIPS, KNEES, RATE, SHOULDERS, observe
 from vr_bridge.train.gestures.scenes import Scene
 from vr_bridge.train.lifter.simulate import noisy_keypoints
 
@@ -21,15 +21,8 @@ UNSURE, NONE, LEFT, RIGHT, BOTH = -1, 0, 1, 2, 3
 _SIDES = {"left": LEFT, "right": RIGHT, "both": BOTH}
 # How much of one repeat must have been seen for a gesture to be plain. A swipe differs from the start of a circle
 # or a wave only by what comes after it.
-_PLAIN = {
-    "swipe_left": 1.2,
-    "swipe_right": 1.2,
-    "stand_up": 0.75,
-    "squat": 0.85,
-    "kick": 0.85,
-    "spin": 0.85,
-    "walk": 0.85,
-}
+_PLAIN = {"swipe_left": 1.2, "swipe_right": 1.2, "wave": 1.25, "wave_both": 1.15, "stand_up": 0.75}
+_PLAIN |= dict.fromkeys(("squat", "kick", "spin", "walk"), 0.85)
 _LINGER, _FADE = 0.35, 0.3  # s that a label lasts after its gesture, and for which it is then unsure
 
 
@@ -37,6 +30,7 @@ _LINGER, _FADE = 0.35, 0.3  # s that a label lasts after its gesture, and for wh
 class Windows:
     ticks: Floats  # [N, TICKS, 12, 4]
     labels: Ints  # [N, TICKS, gestures]
+    dancing: Bools  # [N]
     lifted: Bools  # [N]: it has been through the lifter, and has errors of its own
 
 
@@ -71,25 +65,35 @@ def cut_window(scene: Scene, rng: np.random.Generator, lifted: bool) -> tuple[Fl
     labels[np.ix_(times > last, [built_in()[name].held for name in NAMES])] = UNSURE
     labels[times > last + 1] = UNSURE
     seen = _through_the_lifter(motion, rng) if lifted else motion
-    return interpolate(seen.times, observe(seen.positions, seen.inferred), at), labels
+    ticks = interpolate(seen.times, observe(seen.positions, seen.inferred), at)
+    if ticks[:, KNEES, 3].mean() < 0.3:  # what her legs do cannot be known
+        legs = [NAMES.index(name) for name in ("kick", "walk", "squat", "stand_up")]
+        labels[:, legs] = np.where(labels[:, legs] == NONE, NONE, UNSURE)
+    return ticks, labels
 
 
 def _through_the_lifter(motion: Motion, rng: np.random.Generator) -> Motion:
-    """Seen by a noisy detector from up to 60 degrees off, sometimes with her feet or raised wrists out of the picture."""
-    motion = motion[::2]
-    facing = rot.heading(rot.from_quaternions(motion.rotations[:, 0]).mean(0)) if motion.rotations is not None else 0
-    middle, distance, height = motion.positions[:, 0].mean(0) * (1, 0, 1), rng.uniform(2.8, 4.5), rng.uniform(0.6, 1.7)
-    lens = Lens((1280, 720))
+    """Seen by a noisy detector at half the rate, from up to 60 degrees off, and sometimes cropped."""
+    assert motion.rotations is not None
+    facing = float(rot.heading(rot.from_quaternions(motion.rotations[:, 0]).mean(0)))
+    feet, knees, wrists = rng.uniform((0.1, 0.55, 1.68), (0.4, 0.9, 1.9))
+    edge = (None, feet, knees, wrists)[rng.choice(4, p=(0.55, 0.18, 0.09, 0.18))]
+    camera = framing(motion, facing + rng.uniform(-1, 1), rng.uniform(2.8, 4.5), rng.uniform(0.6, 1.7), edge)
+    lifter, frames = Lifter(), noisy_keypoints(motion[::2], camera, rng)
+    poses = [pose for keypoints in frames if (pose := lifter.step(keypoints))]
+    return Motion.from_poses([pose.time for pose in poses], poses) if len(poses) > 0.9 * len(frames) else motion
+
+
+def framing(motion: Motion, bearing: float, distance: float, height: float, edge: float | None) -> Camera:
+    """A camera on a take, `bearing` radians round from +Z.
+
+    It tilts to put the picture's bottom at the height `edge` if that is low, or its top there if that is high.
+    """
+    lens, middle = Lens((1280, 720)), motion.positions[:, 0].mean(0) * (1, 0, 1)
     half = np.arctan(lens.size[1] / 2 / lens.focal)
-    whole, feet_out, wrists_out = np.arctan(
-        (np.array([1, rng.uniform(0.1, 0.4), rng.uniform(1.68, 1.9)]) - height) / distance
-    )
-    pitch = rng.choice([whole, feet_out + half, wrists_out - half], p=(0.6, 0.2, 0.2))
-    position = middle + rot.about("y", facing + rng.uniform(-1, 1)) @ (0, height, distance)
-    camera = Camera.looking_at(lens, position, middle + np.array([0, height + distance * np.tan(pitch), 0]))
-    lifter = Lifter()
-    poses = [pose for keypoints in noisy_keypoints(motion, camera, rng) if (pose := lifter.step(keypoints))]
-    return Motion.from_poses([pose.time for pose in poses], poses) if len(poses) > 0.9 * len(motion) else motion
+    pitch = np.arctan2((edge or 1) - height, distance) + (np.sign(1 - edge) * half if edge else 0)
+    position = middle + rot.rotate(rot.about("y", bearing), np.array([0, height, distance]))
+    return Camera.looking_at(lens, position, middle + np.array([0, height + distance * np.tan(pitch), 0]))
 
 
 def _mark(labels: Ints, cue: Cue, times: Floats, first: float) -> None:
@@ -102,7 +106,7 @@ def _mark(labels: Ints, cue: Cue, times: Floats, first: float) -> None:
     missed = max(first - cue.start - 0.15 * once, 0)
     plain = cue.start + missed + once * _PLAIN.get(cue.name, 1)
     over = max(cue.end, plain - missed) + _LINGER
-    column[(times > cue.start + 0.45 * once) & (times < over + _FADE) & (column == NONE)] = UNSURE
+    column[(times > plain - missed - 0.45 * once) & (times < over + _FADE) & (column == NONE)] = UNSURE
     if cue.start + missed + once <= cue.end + 1e-6:
         column[(times > plain) & (times < over)] = _SIDES[cue.side]
     elif cue.name == "squat":  # seen only from the bottom, it is a way of standing up
