@@ -5,9 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from vr_bridge import Joint, Pipeline, Video
+from vr_bridge import Joint, Landmark, Pipeline, Video, read_take
+from vr_bridge.body.landmarks import place_landmarks
 from vr_bridge.formats.joints import read_joints
 from vr_bridge.formats.video import write_video
+from vr_bridge.mannequin.look import Look
+from vr_bridge.mannequin.studio import body_at
 
 
 def refusal(outcome):
@@ -57,6 +60,43 @@ def test_a_mirrored_video_gives_her_own_sides(bridge, tmp_path, studio, waving):
     hands = [Joint.LeftHand, Joint.RightHand]
     found = read_joints(tmp_path / "take.npz").positions[-1, hands, 1]
     assert found == pytest.approx(waving.positions[44, hands, 1], abs=0.2)
+
+
+@pytest.fixture
+def openpose(tmp_path, studio, waving):
+    """A folder of COCO-18 files at 15 fps, with nobody in the last."""
+    arm, leg = ("Shoulder", "Elbow", "Wrist"), ("Hip", "Knee", "Ankle")
+    limbs = [side + part for limb in (arm, leg) for side in ("Right", "Left") for part in limb]
+    order = [Landmark[name] for name in ("Nose", "Nose", *limbs, "RightEye", "LeftEye", "RightEar", "LeftEar")]
+    bodies = (body_at(waving, time, Look()) for time in waving.times[::2])
+    frames = [studio.camera.project(place_landmarks(body.world, body.positions))[order] for body in bodies]
+    people = [[{"pose_keypoints_2d": np.c_[pixels, np.full(18, 0.9)].ravel().tolist()}] for pixels in frames]
+    (tmp_path / "keypoints").mkdir()
+    for number, seen in enumerate([*people, []]):
+        (tmp_path / "keypoints" / f"wave_{number:012}_keypoints.json").write_text(json.dumps({"people": seen}))
+    return tmp_path / "keypoints"
+
+
+def test_openpose_keypoints_are_lifted_and_recognised(bridge, tmp_path, openpose, waving):
+    outcome = bridge("process", openpose, "--out", tmp_path / "take.npz", "--fps", 15, "--size", "640x480")
+    take, truth = read_joints(tmp_path / "take.npz"), waving[::2]
+    assert outcome.out.split()[2] == "wave"
+    np.testing.assert_allclose(take.times[:-1], truth.times, atol=1e-6)
+    assert np.isnan(take.positions[-1]).all()
+    error = (take.positions - take.positions[:, :1])[:-1] - (truth.positions - truth.positions[:, :1])
+    assert np.linalg.norm(error, axis=-1).mean() < 0.07
+    assert len(read_take(openpose)) == len(take)
+
+
+def test_what_openpose_does_not_record_is_assumed_aloud(bridge, tmp_path, openpose):
+    outcome = bridge("process", openpose, "--out", tmp_path / "review.mp4")
+    assert outcome.code == 0
+    assert "Assuming --fps 30 --size 640x480" in outcome.err
+
+
+def test_a_size_must_be_well_formed_and_is_not_for_videos(bridge, tmp_path, openpose, wave_video):
+    assert "such as 1280x720" in refusal(bridge("process", openpose, "--out", tmp_path / "a.npz", "--size", "720p"))
+    assert "has its own" in refusal(bridge("process", wave_video, "--out", tmp_path / "a.npz", "--size", "640x480"))
 
 
 def test_nothing_is_remembered_about_a_file(bridge, tmp_path, wave_video, bridge_home):

@@ -5,10 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
+import numpy as np
+
 from vr_bridge.body.frame import Frame
 from vr_bridge.body.motion import Motion
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.motion import MOTION_SUFFIXES, read_motion
+from vr_bridge.formats.openpose import OpenPoseTake, is_openpose, read_openpose
 from vr_bridge.formats.taught import Taught
 from vr_bridge.pipeline.recording import Recording
 from vr_bridge.pipeline.result import Result
@@ -26,8 +29,12 @@ def read_take(path: Path | str, settings: Settings | None = None, mirrored: bool
     path = Path(path)
     if path.suffix.lower() in MOTION_SUFFIXES:
         return read_motion(path)
-    recording = Recording(solo=True)
-    for _, result in follow_video(path, replace(settings or Settings(), people=1), mirrored):
+    settings, recording = replace(settings or Settings(), people=1), Recording(solo=True)
+    if is_openpose(path):
+        steps = follow_openpose(read_openpose(path, mirrored=mirrored), str(path), settings)
+    else:
+        steps = follow_video(path, settings, mirrored)
+    for _, result in steps:
         recording.add(result)
     return recording.take(1)
 
@@ -44,6 +51,21 @@ def follow_video(
             raise BridgeError(f"{video.name} is a live stream, which has no end. Use: vr-bridge serve --source URL")
         steps = ((frame, pipeline.step(frame)) for frame in video)
         yield from _to_the_end(video.name, steps, pipeline.finish, video.frames, report)
+
+
+def follow_openpose(
+    take: OpenPoseTake, name: str, settings: Settings, taught: Sequence[Taught] = (), report: Report | None = None
+) -> Generator[Step, None, None]:
+    """As `follow_video`. The frames are blank, and have only the shape of the picture that OpenPose saw."""
+    from vr_bridge.detect.imported import follow_keypoints
+    from vr_bridge.pipeline.troupe import Troupe
+
+    troupe = Troupe(settings, None, taught)
+    width, height = (max(1, round(side * 640 / max(take.size))) for side in take.size)
+    blank = np.full((height, width, 3), 40, np.uint8)
+    seen = follow_keypoints(take, settings.people)
+    steps = ((Frame.from_rgb(blank, time), troupe.step(time, sightings)) for time, sightings in seen)
+    yield from _to_the_end(name, steps, troupe.finish, len(take), report)
 
 
 def _to_the_end(
