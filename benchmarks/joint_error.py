@@ -6,13 +6,13 @@ from vr_bridge.body.arrays import Floats, interpolate, length
 from vr_bridge.body.landmarks import landmark_pair
 from vr_bridge.body.skeleton import ANKLES, ELBOWS, HIPS, KNEES, LIMBS, SHOULDERS, WRISTS, centre
 
-_LIMB_LANDMARKS = [i for part in ("Shoulder", "Elbow", "Wrist", "Hip", "Knee", "Ankle") for i in landmark_pair(part)]
+LIMB_LANDMARKS = [i for part in ("Shoulder", "Elbow", "Wrist", "Hip", "Knee", "Ankle") for i in landmark_pair(part)]
 
 
 def from_mediapipe(world: Floats) -> Floats:
     """MediaPipe's world landmarks [T, 33, 3] as joint positions [T, 22, 3]."""
     positions = np.zeros((len(world), 22, 3))
-    positions[:, LIMBS] = world[:, _LIMB_LANDMARKS] * (1, -1, -1)
+    positions[:, LIMBS] = world[:, LIMB_LANDMARKS] * (1, -1, -1)
     return positions
 
 

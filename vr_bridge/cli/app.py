@@ -10,6 +10,7 @@ import typer
 
 from vr_bridge.cli.doctor import doctor
 from vr_bridge.cli.gestures import gestures, recognize, teach, train_gestures
+from vr_bridge.cli.library import train_library
 from vr_bridge.cli.process import process
 from vr_bridge.cli.serve import demo, serve
 from vr_bridge.cli.terminal import remark, show
@@ -26,6 +27,7 @@ app.command()(recognize)
 app.command()(teach)
 app.command()(doctor)
 app.add_typer(gestures, name="gestures")
+train.command("library")(train_library)
 train.command("gestures")(train_gestures)
 app.add_typer(train, name="train")
 

@@ -41,9 +41,11 @@ class _Node:
 def read_bvh(path: Path) -> Motion:
     """The take in its own proportions. A figure of no plausible size in any usual unit gets the standard height."""
     try:
-        header, table = re.split(r"(?im)^\s*MOTION\s*$", path.read_text("utf-8-sig"), maxsplit=1)
+        header, *table = re.split(r"(?im)^[ \t]*MOTION[ \t]*$", path.read_text("utf-8-sig"), maxsplit=1)
+        if not table:
+            raise ValueError("it has no MOTION section")
         nodes = _hierarchy(iter(header.splitlines()))
-        frame_time, values = _frames(table, sum(len(node.channels) for node in nodes))
+        frame_time, values = _frames(table[0], sum(len(node.channels) for node in nodes))
     except (ValueError, IndexError) as error:
         raise BridgeError(f"{path} is not a whole BVH file in UTF-8: {error}.") from error
     sources = _match(path, nodes)

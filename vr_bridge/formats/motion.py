@@ -9,6 +9,7 @@ from vr_bridge.formats.bvh import read_bvh
 from vr_bridge.formats.joints import read_joints
 
 MOTION_SUFFIXES = (".bvh", ".npz")
+TAKE_SUFFIXES = (*MOTION_SUFFIXES, ".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm")  # with videos
 LARGEST_FILE = 512 << 20  # bytes
 
 
@@ -27,10 +28,10 @@ def read_motion(path: Path) -> Motion:
     raise BridgeError(f"{path} is not a motion file. Those end in {' or '.join(MOTION_SUFFIXES)}.")
 
 
-def motion_files(folder: Path) -> list[Path]:
+def motion_files(folder: Path, suffixes: tuple[str, ...] = MOTION_SUFFIXES) -> list[Path]:
     """Every motion file at any depth, in order, without the hidden copies that macOS and editors leave."""
     return sorted(
         path
         for path in folder.rglob("*")
-        if path.suffix.lower() in MOTION_SUFFIXES and path.is_file() and not path.name.startswith(".")
+        if path.suffix.lower() in suffixes and path.is_file() and not path.name.startswith(".")
     )

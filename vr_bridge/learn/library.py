@@ -6,7 +6,7 @@ import numpy as np
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
-from vr_bridge.body.arrays import Floats, Ints, unit
+from vr_bridge.body.arrays import Bools, Floats, Ints, unit
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.retarget import resample
 from vr_bridge.errors import BridgeError
@@ -19,7 +19,7 @@ _ROUNDS = 6
 _BLOCK = 2048  # rows of a distance table at a time
 
 
-def fit_library(takes: Iterable[Motion]) -> Library:
+def fit_library(takes: Iterable[Motion], quick: bool = False) -> Library:
     """Cluster the poses of takes on the standard figure, and of their mirror images."""
     quaternions, keys, follows = [], [], []
     for take in filter(len, takes):
@@ -34,6 +34,7 @@ def fit_library(takes: Iterable[Motion]) -> Library:
     count = min(sum(map(len, keys)) // _FRAMES_A_POSE, MOST_POSES)
     if count <= SUCCESSORS:
         raise BridgeError("That is too little motion for a pose library. It needs at least two seconds.")
+    count = max(count // 4, SUCCESSORS + 1) if quick else count
     centres, members = _cluster(np.concatenate(keys), count)
     rotations = _mean_rotations(np.concatenate(quaternions), members, count)
     return Library(rotations, _successors(centres, members, np.concatenate(follows)))
@@ -72,7 +73,7 @@ def _mean_rotations(quaternions: Floats, members: Ints, count: int) -> Floats:
     return unit(sums)
 
 
-def _successors(centres: Floats, members: Ints, follows: Ints) -> Ints:
+def _successors(centres: Floats, members: Ints, follows: Bools) -> Ints:
     """For each pose, those that most often came next in the takes, and after them the nearest."""
     before, after = members[:-1][follows[1:]], members[1:][follows[1:]]
     chosen = []

@@ -4,17 +4,18 @@ import msgspec
 import numpy as np
 
 from vr_bridge.body import rotations as rot
-from vr_bridge.body.arrays import Floats, fade
+from vr_bridge.body.arrays import Floats
 
 _SETTLED = 3.0  # s of evidence; a remembered calibration counts for as much
 _MEMORY = 30.0  # s; older evidence fades, so that a nudged camera or another dancer is followed
-_MOVED = 0.12  # radians between the recent tilt and the settled one, past which the camera has been moved
+_RECENT = 2.0  # s
+_MOVED = 0.14  # radians between the recent tilt and the settled one, past which the camera has been moved
 
 
 class Calibration(msgspec.Struct, frozen=True):
     up: tuple[float, float, float]  # against gravity, in camera space
     camera_height: float  # above the floor, in metres for a dancer of the standard height
-    proportions: tuple[float, float, float, float, float, float]  # see estimate.PROPORTIONS
+    proportions: tuple[float, float, float, float, float, float]  # see answer.PROPORTIONS
 
 
 class Calibrator:
@@ -22,16 +23,21 @@ class Calibrator:
 
     def __init__(self, known: Calibration | None = None) -> None:
         self._mean: Floats = np.array([*known.up, known.camera_height, *known.proportions]) if known else np.zeros(10)
-        self._recent_up = self._mean[:3].copy()
         self._evidence = _SETTLED if known else 0.0
+        self._recent, self._recent_evidence = self._mean.copy(), 0.0
+        self._moved = False
 
     def step(self, up: Floats, camera_height: float, proportions: Floats, dt: float) -> None:
-        self._evidence = min(self._evidence + dt, _MEMORY)
-        self._recent_up += (up - self._recent_up) * max(fade(dt, 1.5), dt / self._evidence)
-        apart = self._recent_up - self._mean[:3]
-        if apart @ apart > _MOVED**2:
-            self._evidence = min(self._evidence, max(1.0, dt))
-        self._mean += (np.concatenate([up, [camera_height], proportions]) - self._mean) * (dt / self._evidence)
+        dt = min(dt, 0.07)  # a frame after a gap says no more than any other
+        said = np.concatenate([up, [camera_height], proportions])
+        self._recent_evidence = min(self._recent_evidence + dt, _RECENT)
+        self._recent += (said - self._recent) * (dt / self._recent_evidence)
+        apart = self._recent[:3] - self._mean[:3]
+        self._moved = self._recent_evidence > 0.5 and apart @ apart > (_MOVED / 4 if self._moved else _MOVED) ** 2
+        self._evidence = 0.5 if self._moved else min(self._evidence + dt, _MEMORY)
+        self._mean += (said - self._mean) * (dt / self._evidence)
+        if self._moved:
+            self._recent += (said - self._recent) * (dt / self._evidence / 2)
 
     @property
     def level(self) -> Floats:

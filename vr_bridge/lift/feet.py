@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vr_bridge.body import rotations as rot
-from vr_bridge.body.arrays import Floats, dot, fade, length, smoothstep, unit
+from vr_bridge.body.arrays import Bools, Floats, dot, fade, length, smoothstep, unit
 from vr_bridge.body.floor import THICKNESS
 from vr_bridge.body.skeleton import OFFSETS, Joint
 
@@ -21,7 +21,8 @@ class FootLock:
     The foot may still pivot or raise its heel, and one that really slides drags its pin along.
     """
 
-    slack: float = 0.07  # m that the tracked foot may stray before it drags the pin
+    slack: float = 0.07  # m that the tracked foot may stray across the picture before it drags the pin
+    depth_slack: float = 0.18  # m toward the camera or away, where tracking is less sure
     turn_slack: float = 0.35  # radians, likewise
     release_half_life: float = 0.04  # s
 
@@ -47,9 +48,11 @@ class FootLock:
             self._ball, self._rotation = ball + self._offset, rotation
             if rotation[1, 1] > math.cos(self.turn_slack * 0.7):
                 self._rotation = rot.from_axes(rotation[:, 0], rot.IDENTITY[1])  # nearly flat is flat
-        strayed = math.hypot(*(ball - self._ball)[::2])
-        if strayed > self.slack:
-            self._ball = self._ball + (ball - self._ball) * (1 - self.slack / strayed)
+        x, _, z = (ball - self._ball).tolist()
+        away_x, away_z = unit(ball[::2]).tolist()
+        strayed = math.hypot((x * away_z - z * away_x) / self.slack, (x * away_x + z * away_z) / self.depth_slack)
+        if strayed > 1:
+            self._ball = self._ball + (ball - self._ball) * (1 - 1 / strayed)
         apart = math.acos(min(max((np.vdot(rotation, self._rotation) - 1) / 2, -1), 1))
         if apart > self.turn_slack:
             self._rotation = rot.blend(self._rotation, rotation, 1 - self.turn_slack / apart)
@@ -65,7 +68,7 @@ def _resting_height(rotation: Floats) -> float:
 
 
 def reach(
-    thighs: Floats, shins: Floats, moves: Floats, planted: Floats, forward: Floats
+    thighs: Floats, shins: Floats, moves: Floats, planted: Bools, forward: Floats
 ) -> tuple[float, Floats, Floats]:
     """Move the ankles by `moves` [2, 3]. Returns how far the hips rise, and the new thigh and shin vectors [2, 3].
 
@@ -75,7 +78,7 @@ def reach(
     legs, (thigh, shin) = thighs + shins, length(np.stack([thighs[0], shins[0]]))
     down = unit(legs)
     straight = smoothstep(length(legs) / (thigh + shin), 0.93, 0.995)
-    stiffness = planted * (0.05 + straight**2) * down[:, 1:2]
+    stiffness = planted[:, None] * (0.05 + straight**2) * down[:, 1:2]
     rise = float((stiffness * dot(moves, down)).sum() / ((stiffness * down[:, 1:2]).sum() + 1e-3))
     wanted = legs + moves
     wanted[:, 1] -= rise

@@ -1,7 +1,7 @@
 """The pose library, and matching a dancer against it."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from importlib.resources import as_file, files
 from pathlib import Path
 
@@ -16,12 +16,13 @@ from vr_bridge.formats.joints import numbers, read_arrays, write_arrays
 
 VERSION = 1
 SUCCESSORS = 12
+LARGEST = 60_000  # poses in a file
 _KEY_JOINTS = np.array([Joint.Head, *SHOULDERS, *ELBOWS, *WRISTS, *KNEES, *ANKLES])
 _KEY_BONES = skeleton.LINEAGE[_KEY_JOINTS] * (skeleton.PARENTS >= 0)
 
 
 def pose_key(world: Floats) -> Floats:
-    """[..., 22, 3, 3] -> [..., 33]: where the standard figure's head and limbs would be, as her own pelvis sees them."""
+    """[..., 22, 3, 3] -> [..., 33]: the standard figure's head and limbs, as her own pelvis sees them."""
     bones = rot.rotate(world.take(skeleton.PARENTS, -3), skeleton.OFFSETS)
     key: Floats = (_KEY_BONES @ bones @ world[..., 0, :, :]).reshape(*world.shape[:-3], -1)
     return key
@@ -58,6 +59,8 @@ class Library:
 
 
 def write_library(path: Path, library: Library) -> None:
+    if len(library.rotations) > LARGEST:
+        raise BridgeError(f"{path} would have more than {LARGEST} poses. Delete it, and fit all the takes at once.")
     rotations, successors = library.rotations.astype(np.float16), library.successors.astype(np.int32)
     write_arrays(path, {"library_version": VERSION, "rotations": rotations, "successors": successors})
 
@@ -73,12 +76,14 @@ def read_library(path: Path) -> Library:
         raise BridgeError(f"{path} is a version {version:g} pose library. Update vr-bridge to read it.")
     rotations = numbers(path, arrays, "rotations", None, len(Joint), 4)
     successors = numbers(path, arrays, "successors", len(rotations), SUCCESSORS)
+    if len(rotations) > LARGEST:
+        raise BridgeError(f"{path} has more than {LARGEST} poses.")
     if np.isnan(rotations).any() or not ((successors >= 0) & (successors < len(rotations))).all():
         raise BridgeError(f"{path} is damaged: a pose or one of its successors is missing.")
     return Library(rotations.astype(np.float32), successors.astype(int))
 
 
-@cache
+@lru_cache(4)
 def load_library(own: Path | None = None) -> Library:
     """The shipped library, with a user's own poses added."""
     with as_file(files("vr_bridge.models") / "library.npz") as path:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from vr_bridge.body import rotations as rot
-from vr_bridge.body.arrays import Floats, cross, dot, fade, length, unit
+from vr_bridge.body.arrays import Floats, cross, dot, fade, unit
 from vr_bridge.body.landmarks import landmark_pair
 from vr_bridge.body.retarget import END, HINGES, MIDDLE, UPPER
 from vr_bridge.lift.view import View
@@ -26,8 +26,8 @@ class Refiner:
     def __init__(self) -> None:
         self._correction: Floats = np.zeros((len(_JOINTS), 3))
 
-    def step(self, positions: Floats, view: View, dt: float) -> tuple[Floats, Floats]:
-        """Joint positions [22, 3] in the view -> the directions [4, 3] of the upper and the lower bone of each limb."""
+    def step(self, world: Floats, positions: Floats, view: View, dt: float) -> Floats:
+        """A pose in the view -> the directions [2, 4, 3] of the upper and the lower bone of each limb."""
         joints = positions.take(_JOINTS, 0)
         sure = view.observation.visibility.take(_POINTS, 0) ** 4
         miss = view.points.take(_POINTS, 0) * -joints[:, 2:] - joints[:, :2]
@@ -36,11 +36,11 @@ class Refiner:
         wanted = miss * (self.gain * sure * size / (size + self.usual_miss**2))
         self._correction[4:, :2] += (wanted[4:] - self._correction[4:, :2]) * fade(dt, self.half_life)
         start, middle, end = (joints + self._correction).reshape(3, 4, 3)
-        return unit(middle - start), unit(end - middle)
+        upper = unit(middle - start)
+        return np.array([upper, _unbend_backward(world, upper, end - middle)])
 
 
-def unbend_backward(world: Floats, upper: Floats, lower: Floats) -> Floats:
+def _unbend_backward(world: Floats, upper: Floats, lower: Floats) -> Floats:
     """The lower bones' directions [4, 3], with no elbow or knee bent the wrong way."""
-    inward = cross(rot.rotate(world.take(UPPER, 0), HINGES), upper)
-    inward /= length(inward) + 1e-9
+    inward = unit(cross(rot.rotate(world.take(UPPER, 0), HINGES), upper))
     return unit(lower - inward * np.minimum(dot(lower, inward), 0))

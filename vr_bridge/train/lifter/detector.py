@@ -24,14 +24,28 @@ _FINGERS, _SOLES = _HANDS[2:], _FEET[2:]
 # Landmarks that err together: the face, and on each side the shoulder, elbow, hand, hip, knee and foot.
 _LEADERS = np.array([Landmark.Nose, *_SHOULDERS, *_ELBOWS, *_HANDS[:2], *_HIPS, *_KNEES, *_FEET[:2]])
 _GROUP = np.array([0] * len(_FACE) + [1, 2, 3, 4] + [5, 6] * 4 + [7, 8, 9, 10] + [11, 12] * 3)
+_TRUNK = _GROUP[_SHOULDERS + _HIPS]
 _LIMB = np.array([0, 0, 0, 1, 2, 1, 2, 0, 0, 3, 4, 3, 4])  # of each group; 0 is the trunk
 _CHAIN = np.eye(len(_LEADERS), dtype=np.float32)  # [13, 13]: 1 where the column is the row's group or leads to it
 for _group, _base in ((3, 1), (4, 2), (5, 3), (6, 4), (9, 7), (10, 8), (11, 9), (12, 10)):
     _CHAIN[_group] += _CHAIN[_base]
-_MISPLACED = np.array([0.02, 0.014, 0.014, 0.008, 0.008, 0.008, 0.008, 0.026, 0.026, 0.014, 0.014, 0.012, 0.012])
-_WANDER = np.array([0.012, 0.012, 0.012, 0.016, 0.016, 0.016, 0.016, 0.014, 0.014, 0.015, 0.015, 0.013, 0.013])
+_MISPLACED = np.array([0.02, 0.016, 0.016, 0.008, 0.008, 0.008, 0.008, 0.026, 0.026, 0.014, 0.014, 0.012, 0.012])
+_WANDER = np.array([0.012, 0.012, 0.012, 0.018, 0.018, 0.018, 0.018, 0.014, 0.014, 0.015, 0.015, 0.013, 0.013])
 _DETAIL = np.zeros((_COUNT, 1), np.float32)  # error of a landmark within its group
-_DETAIL[_FACE], _DETAIL[_FINGERS], _DETAIL[_SOLES] = 0.005, 0.012, 0.012
+_DETAIL[_FACE], _DETAIL[_FINGERS], _DETAIL[_SOLES] = 0.006, 0.013, 0.015
+
+# Where BlazePose usually puts a left landmark, from its anatomical place.
+_HABITS = {
+    "Ear": (-0.012, 0, 0.02),
+    "Shoulder": (0.01, 0.01, 0),
+    "Thumb": (0.018, 0, 0),
+    "Ankle": (0, 0.012, 0),
+    "Heel": (0, -0.005, -0.015),
+    "Toe": (0, -0.012, 0.008),
+}
+_USUAL = LANDMARK_OFFSETS.copy()
+for _part, _habit in _HABITS.items():
+    _USUAL[landmark_pair(_part)] += _habit, FLIP * _habit
 
 
 def observe(episodes: Episodes, random: Generator) -> Observation:
@@ -65,7 +79,7 @@ def observe(episodes: Episodes, random: Generator) -> Observation:
 
     doubt = 6.5 * hidden + 0.3 * np.minimum(speed, 4) + wander(1, len(_LEADERS), 1)
     visibility = 1 / (1 + np.exp(np.where((_LIMB > 0)[:, None], doubt - 4.3, -6)))
-    hint = _depth_hint(random, depth, wander(0.5, len(_LEADERS), 1), wander(1, _COUNT, 1))
+    hint = _depth_hint(random, flat, depth, wander(0.5, len(_LEADERS), 1), wander(1, _COUNT, 1))
     seen = np.concatenate([flat / reach, visibility[:, :, _GROUP], hint], -1).astype(np.float32)
     _swap_sides(random, seen, flat)
     _crop(random, seen, episodes.edges[:, None, None], 0.1 * wander(1, len(_LEADERS), 3)[:, :, _GROUP])
@@ -96,11 +110,11 @@ def _misplaced(random: Generator, count: int) -> Floats:
     """[B, 1, 33, 3]: where the landmarks sit on each body. The two sides mostly agree."""
     own = random.standard_normal((count, len(_LEADERS), 3))[:, _GROUP] * _MISPLACED[_GROUP, None]
     own += random.standard_normal((count, _COUNT, 3)) * _DETAIL
-    offsets = LANDMARK_OFFSETS + 0.85 * own + 0.5 * own[:, OTHER_LANDMARK] * FLIP
-    offsets[:, _HIPS, 0] = LANDMARK_OFFSETS[_HIPS, 0] + 0.55 * (offsets - LANDMARK_OFFSETS)[:, _HIPS, 0]
+    offsets = _USUAL + 0.85 * own + 0.5 * own[:, OTHER_LANDMARK] * FLIP
+    offsets[:, _HIPS, 0] = _USUAL[_HIPS, 0] + 0.55 * (offsets - _USUAL)[:, _HIPS, 0]
     level = offsets[:, _HIPS, 1:].mean(1, keepdims=True)
     offsets[:, _HIPS, 1:] = level + 0.3 * (offsets[:, _HIPS, 1:] - level)
-    offsets[:, _FINGERS + _SOLES] *= random.uniform(0.65, 1.15, (count, 1, 1))
+    offsets[:, _FINGERS + _SOLES] *= random.uniform(0.75, 1.2, (count, 1, 1))
     placed: Floats = offsets[:, None].astype(np.float32)
     return placed
 
@@ -120,26 +134,36 @@ def _hidden(flat: Floats, depth: Floats) -> Floats:
     return hidden
 
 
-def _depth_hint(random: Generator, depth: Floats, wander: Floats, detail: Floats) -> Floats:
-    """The detector's own depth: flattened, leaning, and about as wrong as it is right along each bone."""
-    count = len(depth)
-    bones = np.linalg.inv(_CHAIN) @ depth[:, :, _LEADERS]
-    slope = random.uniform(0.25, 0.8, (count, 1, 1, 1)) + random.normal(0, 0.15, (count, 1, len(_LEADERS), 1))
-    slope = np.where((_LIMB > 0)[:, None], slope, random.uniform(0.6, 1.1, (count, 1, 1, 1)))
-    bias = random.normal(0, 0.055, (count, 1, len(_LEADERS), 1))
-    error = (bias + 0.6 * bias[:, :, _GROUP[OTHER_LANDMARK[_LEADERS]]] + 0.075 * wander) * 0.9
-    error[:, :, 7:9] *= 0.3
-    error[:, :, :3] = 0.5 * error[:, :, :3] + 1.3 * error[:, :, :3].mean(2, keepdims=True)
-    groups = _CHAIN @ (slope * bones + error).astype(np.float32)
-    within = (depth - depth[:, :, _LEADERS[_GROUP]]) * random.uniform(0.3, 1, (count, 1, 1, 1)) + 2 * _DETAIL * detail
-    hint: Floats = groups[:, :, _GROUP] + within
-    return hint
+def _depth_hint(random: Generator, flat: Floats, depth: Floats, wander: Floats, detail: Floats) -> Floats:
+    """The detector's own depth: flattened, leaning, and about as wrong as it is right along each bone.
+
+    Much of its error follows the pose and is the same on both sides, so it does not average away.
+    """
+    count, groups = len(depth), len(_LEADERS)
+    twin = _GROUP[OTHER_LANDMARK[_LEADERS]]
+    points = np.concatenate([flat - flat[:, :, _HIPS].mean(2, keepdims=True), depth], -1)[:, :, _LEADERS]
+    bones = np.linalg.inv(_CHAIN) @ points
+    slope = random.uniform(0.15, 0.7, (count, 1, 1, 1)) + random.normal(0, 0.2, (count, 1, groups, 1))
+    habits = random.normal(0, (0.06, 0.04, 0.12, 0.25), (count, 1, groups, 4))
+    causes = [np.ones_like(wander), np.minimum(length(bones[..., :2]), 0.4) * 2.5 - 0.7, bones[..., 1:2] / 2]
+    causes.append(abs(bones[..., 2:]))
+    error = dot(0.8 * habits + 0.6 * habits[:, :, twin], np.concatenate(causes, -1)) + 0.055 * wander
+    hint = slope * bones[..., 2:] + error
+    # It is far better at which shoulder or hip is nearer.
+    turn = (bones[..., 2:] * random.uniform(0.6, 1.2, (count, 1, 1, 1)) + 0.6 * error)[:, :, _TRUNK]
+    hint[:, :, _TRUNK] = (hint[:, :, _TRUNK] + hint[:, :, twin[_TRUNK]] + turn - turn[:, :, [1, 0, 3, 2]]) / 2
+    hint[:, :, _TRUNK[2:]] -= hint[:, :, _TRUNK[2:]].mean(2, keepdims=True)
+    hint[:, :, :1] = hint[:, :, _TRUNK[:2]].mean(2, keepdims=True) + 0.6 * error[:, :, :1]
+    hint[:, :, :1] += 0.7 * (bones[:, :, :1, 2:] - bones[:, :, _TRUNK[:2], 2:].mean(2, keepdims=True))
+    within = (depth - depth[:, :, _LEADERS[_GROUP]]) * random.uniform(0.2, 1, (count, 1, 1, 1)) + 2 * _DETAIL * detail
+    placed: Floats = (_CHAIN @ hint.astype(np.float32))[:, :, _GROUP] + within
+    return placed
 
 
 def _swap_sides(random: Generator, seen: Floats, flat: Floats) -> None:
     """Now and then, for a few frames, the legs, the arms or all of her have their sides exchanged."""
     legs, arms, everything = _KNEES + _FEET, _ELBOWS + _HANDS, list(range(_COUNT))
-    for points, probability in ((legs, 0.004), (_FEET, 0.003), (arms, 0.001), (everything, 0.001)):
+    for points, probability in ((legs, 0.004), (_FEET, 0.003), (arms, 0.001), (everything, 0.0015)):
         close = length(flat[:, :, points[-1]] - flat[:, :, points[-2]])[..., 0] < 0.35
         for row, start in np.argwhere(random.random(close.shape) < probability * (0.3 + close)):
             span = seen[row, start : start + random.geometric(0.35)]

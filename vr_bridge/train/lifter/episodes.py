@@ -10,7 +10,7 @@ from vr_bridge.body import skeleton
 from vr_bridge.body.arrays import Bools, Floats, length, smoothstep, unit
 from vr_bridge.body.floor import clearances
 from vr_bridge.body.skeleton import ANKLES, ELBOWS, KNEES, SHOULDERS, TOES, WRISTS, Joint
-from vr_bridge.lift.estimate import PROPORTIONS, SPREAD, proportioned
+from vr_bridge.lift.answer import PROPORTIONS, SPREAD, proportioned
 from vr_bridge.train.lifter.repertoire import RATE, Repertoire
 
 _RATES, _RATE_CHANCES = (10, 15, 20, 25, 30, 60), (0.02, 0.2, 0.07, 0.11, 0.48, 0.12)

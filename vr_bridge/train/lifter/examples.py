@@ -8,7 +8,7 @@ from numpy.random import Generator
 from vr_bridge.body import rotations as rot
 from vr_bridge.body.arrays import Floats
 from vr_bridge.body.floor import clearances
-from vr_bridge.lift.estimate import BONE_AXES, CLEARANCE, LONGEST_STEP, proportioned
+from vr_bridge.lift.answer import BONE_AXES, CLEARANCE, LONGEST_STEP, proportioned
 from vr_bridge.lift.view import Observation, View
 from vr_bridge.train.lifter.episodes import Episodes, chance
 

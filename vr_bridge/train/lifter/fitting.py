@@ -13,14 +13,14 @@ from vr_bridge.train import loop
 from vr_bridge.train.lifter.episodes import Episodes
 from vr_bridge.train.lifter.examples import examples
 from vr_bridge.train.lifter.loss import lifting_loss
-from vr_bridge.train.lifter.network import LAYERS, MEMORY, LiftingNetwork
+from vr_bridge.train.lifter.network import STATE, LiftingNetwork
 
-BATCH = 64  # episodes
 EPISODE = 144  # frames
 _CHUNK = 36  # frames that a gradient reaches back through; the memory carries on to the episode's end
-_INTERLEAVED = 6  # batches under way at once, so that one step is unlike the next
+_USES = 2  # of each batch, as making one takes a third as long as learning from it
+_INTERLEAVED = 12  # batches under way at once, so that one step is unlike the next
 
-Source = Callable[[Generator, int], tuple[Episodes, Observation]]
+Source = Callable[[Generator, int, int], tuple[Episodes, Observation]]  # so many episodes, of so many frames
 
 
 def train_network(
@@ -37,13 +37,14 @@ def train_network(
 
     def losses() -> Iterator[tuple[Tensor, Tensor]]:
         while True:
-            parts = [examples(*source(random, count), random) for source, count in sources]
+            parts = [examples(*source(random, count, EPISODE), random) for source, count in sources]
             batch = {
                 name: torch.from_numpy(np.concatenate([part[name].swapaxes(0, 1) for part in parts], 1, dtype="f4"))
                 for name in parts[0]
             }
-            memory = torch.zeros(batch["dt"].shape[1], LAYERS, MEMORY)
-            for start in range(0, EPISODE, _CHUNK):
+            for start in [*range(0, EPISODE, _CHUNK)] * _USES:
+                if not start:
+                    memory = torch.zeros(batch["dt"].shape[1], *STATE)
                 truth = {name: column[start : start + _CHUNK].contiguous() for name, column in batch.items()}
                 with torch.autocast("cpu", enabled=half):
                     answer, memory = network(truth["features"], truth["dt"], memory.detach())
@@ -59,4 +60,4 @@ def train_network(
         return loss
 
     loop.fit(network, next_loss, steps, 2.5e-3, 0.05, checkpoint, lambda step, _: report(step, error))
-    return loop.export(network, [torch.zeros(1, FEATURES), torch.ones(1, 1), torch.zeros(1, LAYERS, MEMORY)])
+    return loop.export(network, [torch.zeros(1, FEATURES), torch.ones(1, 1), torch.zeros(1, *STATE)])

@@ -6,7 +6,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from vr_bridge.body.skeleton import ANKLES, ELBOWS, KNEES, LINEAGE, PARENTS, SHOULDERS, WRISTS, Joint
-from vr_bridge.lift.estimate import BONE_AXES, DOUBT, SLOTS
+from vr_bridge.lift.answer import BONE_AXES, DOUBT, SLOTS
 
 _MAIN = np.isin(np.arange(len(Joint)), SHOULDERS + ELBOWS + WRISTS + KNEES + ANKLES)
 _OF_PARENT = torch.tensor(np.eye(len(Joint))[PARENTS].T * (PARENTS >= 0), dtype=torch.float32)

@@ -12,7 +12,8 @@ from vr_bridge.body.arrays import Floats
 from vr_bridge.body.camera import Camera
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.stream import Keypoints
-from vr_bridge.lift.estimate import PROPORTIONS, world_rotations
+from vr_bridge.lift.answer import PROPORTIONS, world_rotations
+from vr_bridge.lift.estimator import blank_memory
 from vr_bridge.models.network import shipped
 from vr_bridge.train.lifter.detector import observe
 from vr_bridge.train.lifter.episodes import Episodes
@@ -33,7 +34,7 @@ def with_lifting_errors(takes: Sequence[Motion], cameras: Sequence[Camera], rand
     """
     episodes, network = _episodes(takes, cameras), shipped("lifter")
     view, features, dt = inputs(episodes.times, observe(episodes, random))
-    memory, answers = np.zeros((len(takes), *map(int, network.shapes[-1][1:])), np.float32), []
+    memory, answers = blank_memory(network, len(takes)), []
     for frame in range(features.shape[1]):
         answer, memory = network(features[:, frame], dt[:, frame], memory)
         answers.append(answer)
