@@ -2,13 +2,13 @@
 
 import math
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from av import VideoFrame
 from av.video.plane import VideoPlane
 
-from vr_bridge.body.arrays import Floats
+from vr_bridge.body.arrays import Floats, Image
 from vr_bridge.body.frame import Frame
 
 _PLANAR: dict[str, type[np.unsignedinteger[Any]]] = {
@@ -33,14 +33,15 @@ def orientation(picture: VideoFrame) -> tuple[int, bool]:
 
 def to_frame(picture: VideoFrame, time: float, turns: int, pixel_aspect: float, mirrored: bool) -> Frame:
     if picture.format.name not in _PLANAR:
-        return Frame(time, (picture.to_ndarray(format="rgb24"),), np.eye(3, 4), turns, pixel_aspect, mirrored)
+        rgb = cast(Image, picture.to_ndarray(format="rgb24"))
+        return Frame(time, (rgb,), np.eye(3, 4), turns, pixel_aspect, mirrored)
     planes = tuple(_view(plane, _PLANAR[picture.format.name]) for plane in picture.planes)
     to_rgb = _to_rgb(picture.colorspace, picture.color_range == _FULL_RANGE)
     return Frame(time, planes, to_rgb, turns, pixel_aspect, mirrored)
 
 
 def _view(plane: VideoPlane, sample: type[np.unsignedinteger[Any]]) -> Any:
-    rows = np.frombuffer(plane, sample).reshape(plane.height, -1)  # type: ignore[call-overload, unused-ignore]
+    rows = np.frombuffer(plane, sample).reshape(plane.height, -1)
     return rows[:, : plane.width]
 
 

@@ -70,7 +70,7 @@ def list_cameras() -> list[Webcam]:
     """In the order of their numbers. None is switched on."""
     from cv2_enumerate_cameras import enumerate_cameras
 
-    cameras = [Webcam(camera.index, camera.name or "unnamed", camera.path) for camera in enumerate_cameras(_BACKEND)]
+    cameras = [Webcam(c.index, c.name or "unnamed", c.path or "") for c in enumerate_cameras(_BACKEND)]
     return sorted(cameras, key=lambda camera: camera.number)
 
 

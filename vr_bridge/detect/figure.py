@@ -12,6 +12,7 @@ from vr_bridge.detect.appearance import Appearance
 from vr_bridge.detect.region import Region
 
 _LEVELS = np.array([landmark_pair(part) for part in ("Ear", "Shoulder", "Hip")])
+_DROPS = np.array([0.0, 0.2, 0.7])  # m from the ears down to each level
 _SPANS = [("Shoulder", "Hip", 0.5), ("Hip", "Knee", 0.42), ("Knee", "Ankle", 0.42), ("Shoulder", "Elbow", 0.29)]
 _STARTS = np.array([mark for start, _, _ in _SPANS for mark in landmark_pair(start)] + [Landmark.LeftShoulder])
 _ENDS = np.array([mark for _, end, _ in _SPANS for mark in landmark_pair(end)] + [Landmark.RightShoulder])
@@ -36,13 +37,17 @@ class Figure:
 
     @classmethod
     def of(cls, keypoints: Keypoints, appearance: Appearance | None = None, region: Region | None = None) -> "Figure":
-        known = keypoints.visibility > 0
+        known, scale = keypoints.visibility > 0, pixels_per_metre(keypoints)
         if known.all():
             spine = keypoints.points[_LEVELS].sum(1) / 2
         else:
-            pairs = [pair[known[pair]] if known[pair].any() else known for pair in _LEVELS]
-            spine = np.array([keypoints.points[pair].mean(0) for pair in pairs])
-        return cls(keypoints, spine, pixels_per_metre(keypoints), appearance, region)
+            # A level that is missing is put where it would be if she stood upright, by the shoulders if they are there.
+            found = {at: pair[known[pair]] for at, pair in enumerate(_LEVELS) if known[pair].any()} or {2: known}
+            levels = {at: keypoints.points[marks].mean(0) for at, marks in found.items()}
+            anchor = 1 if 1 in levels else max(levels)
+            upright = levels[anchor] + np.outer(_DROPS - _DROPS[anchor], (0, scale))
+            spine = np.array([levels.get(at, upright[at]) for at in range(3)])
+        return cls(keypoints, spine, scale, appearance, region)
 
     @property
     def centre(self) -> Floats:
@@ -57,7 +62,7 @@ class Figure:
         aside = min(abs(2 * float(self.centre[0]) / width - 1), 1.0)
         whole = float((self.keypoints.visibility[Landmark.LeftShoulder :] > 0.3).mean())
         given = float((self.keypoints.visibility[Landmark.LeftShoulder :] > 0).mean())
-        left, right = self.keypoints.points[_LEVELS[1], 0].tolist()
+        left, right = (self.keypoints.points[_LEVELS[1], 0] * self.keypoints.visibility[_LEVELS[1]].all()).tolist()
         turned_away = min(max((right - left) / (0.15 * self.scale), 0.0), 1.0)
         return size * (1 - 0.7 * aside) * (1 - 0.25 * turned_away) * (0.6 + 0.4 * whole / max(given, 0.1))
 

@@ -1,0 +1,121 @@
+"""The whole pipeline beside stock MediaPipe Pose: process against process, on the same videos. Linux and macOS.
+
+python benchmarks/speed.py DATA [--rounds 3]
+"""
+
+import argparse
+import os
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import stock
+
+from vr_bridge import protocol
+from vr_bridge.client import Client
+from vr_bridge.errors import BridgeError
+from vr_bridge.models.blazepose import load_blazepose
+
+BRIDGE = str(Path(sys.executable).with_name("vr-bridge"))
+LIVE_VIDEO = "two-people-outdoors.mp4"  # 1768 x 994 at 30 fps
+LIVE_SECONDS = 4.0  # measured from the first pose; the dancer is in plain view throughout
+
+
+class Cost(NamedTuple):
+    cpu: float  # seconds, user and system, from start to exit
+    memory: float  # peak resident MB
+
+
+def start(command: list[str], home: str) -> subprocess.Popen[bytes]:
+    """With each library's default number of threads, as a user would run it."""
+    environment = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    return subprocess.Popen(command, env=environment | {"VR_BRIDGE_HOME": home}, **quiet)
+
+
+def finish(process: subprocess.Popen[bytes]) -> Cost:
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise SystemExit(f"Failed: {process.args}")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+
+
+def compare(video: Path, rounds: int, home: str) -> tuple[int, Cost, Cost]:
+    """Frames, and the median cost of ours and of stock. They take turns, so that both meet the same machine."""
+    out = Path(home) / "out.npz"
+    commands = [BRIDGE, "process", str(video), "--out", str(out)], stock.command(video, Path(home) / "stock.npz")
+    costs = np.median([[finish(start(command, home)) for command in commands] for _ in range(rounds)], axis=0)
+    with np.load(out) as ours:
+        return len(ours["times"]), Cost(*costs[0]), Cost(*costs[1])
+
+
+def report_files(videos: list[Path], rounds: int, home: str) -> None:
+    print("| video | frames | frames a CPU second | stock | ratio | peak MB | stock |\n" + "| --- " * 7 + "|")
+    rows = []
+
+    def show(name: str, frames: int, ours: Cost, theirs: Cost) -> None:
+        speeds = f"{frames / ours.cpu:.0f} | {frames / theirs.cpu:.0f} | {theirs.cpu / ours.cpu:.2f}"
+        print(f"| {name} | {frames} | {speeds} | {ours.memory:.0f} | {theirs.memory:.0f} |", flush=True)
+
+    for video in videos:
+        rows.append(compare(video, rounds, home))
+        show(video.name, *rows[-1])
+    frames, *sides = zip(*rows, strict=True)
+    show("all", sum(frames), *(Cost(sum(c.cpu for c in side), max(c.memory for c in side)) for side in sides))
+
+
+def connect(port: int) -> Client:
+    deadline = time.monotonic() + 30
+    while True:
+        try:
+            return Client(port)
+        except BridgeError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+
+
+def report_live(video: Path, home: str) -> None:
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    server = start([BRIDGE, "serve", "--source", str(video), "--port", str(port)], home)
+    arrivals, delays = [], []
+    try:
+        with connect(port) as client:
+            for message in client:
+                if isinstance(message, protocol.Pose):
+                    arrivals.append(time.monotonic())
+                    delays.append(arrivals[-1] - message.time)  # one machine, one clock
+                    if arrivals[-1] - arrivals[0] > LIVE_SECONDS:
+                        break
+    finally:
+        server.terminate()
+        memory = finish(server).memory
+    rate = (len(arrivals) - 1) / (arrivals[-1] - arrivals[0])
+    print(
+        f"serve, {video.name}: {rate:.1f} poses a second at a client, {1000 * statistics.median(delays):.0f} ms after "
+        f"capture (median; 95% within {1000 * np.percentile(delays, 95):.0f} ms), peak {memory:.0f} MB"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds video/")
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
+    load_blazepose()  # neither side's first download is measured
+    stock.stock_python()
+    folder = arguments.data / "video"
+    with tempfile.TemporaryDirectory() as scratch:
+        report_files(
+            sorted(p for p in folder.rglob("*") if p.suffix in (".avi", ".mov", ".mp4")), arguments.rounds, scratch
+        )
+        print()
+        report_live(folder / LIVE_VIDEO, scratch)
