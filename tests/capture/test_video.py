@@ -28,7 +28,7 @@ def test_times_keep_rising_where_recordings_were_joined(film, tmp_path):
 
 @pytest.mark.parametrize(
     ("codec", "layout"),
-    [("libx264", "yuv420p"), ("mjpeg", "yuvj422p"), ("ffv1", "yuv420p10le"), ("ffv1", "yuv444p"), ("png", "rgb24")],
+    [("libx264", "yuv420p"), ("mjpeg", "yuvj422p"), ("ffv1", "yuv420p10le"), ("ffv1", "yuv444p"), ("ffv1", "bgr0")],
 )
 def test_colours_survive_each_layout(film, card, codec, layout):
     frame = read(film("a.mkv", codec=codec, layout=layout))[0]

@@ -57,6 +57,8 @@ class Video:
         stream.thread_type, stream.thread_count = "AUTO", 4 if stream.width * stream.height > 2560 * 1440 else 1
         duration = (self._container.duration or 0) / av.time_base
         self.fps = float(stream.average_rate or stream.guessed_rate or 30)
+        # AVI has no duration of its own: FFmpeg works it out from what is left of the file.
+        self._promised = stream.frames / self.fps if self._container.format.name == "avi" else _length(stream, duration)
         self.frames = stream.frames or round(duration * self.fps) or None  # as the header has it, for progress bars
         # Whether frames come as fast as they are read, and not as they happen.
         self.recorded = not self._remote or duration > 0 or self._container.format.name == "hls"
@@ -84,8 +86,7 @@ class Video:
             yield to_frame(picture, time, turns, aspect, flipped != self._mirrored)
         if not count:
             raise BridgeError(f"{self.name} has no frame that can be read: it is empty or damaged.")
-        promised = float((self._stream.duration or 0) * (self._stream.time_base or 0)) or (self.frames or 0) / self.fps
-        if self._damaged or (count < (self.frames or 0) and time < promised - 1):
+        if self._damaged or time < self._promised - 1:
             _log.warning("%s is damaged or cut short. Using the %d frames that could be read.", self.name, count)
 
     def _decode(self) -> Iterator[av.VideoFrame]:
@@ -99,6 +100,13 @@ class Video:
             if self._remote:
                 raise BridgeError(f"The stream {self.name} broke off: {_reason(error)}.") from None
             self._damaged = True
+
+
+def _length(stream: av.VideoStream, whole: float) -> float:
+    """Seconds of picture that the header promises. The whole file's duration may be that of a longer sound track."""
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    return whole if len(stream.container.streams) == 1 else 0.0
 
 
 def _reason(error: av.FFmpegError) -> str:

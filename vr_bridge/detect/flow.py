@@ -76,7 +76,7 @@ class PoseFlow:
         """`spans` [swaps, pairs] run from the right landmark to the left, in metres."""
         # A pair that lies along the line of sight is the quickest to change sides in a real turn.
         end_on = 0.15 if depth is None else np.abs(depth[_LEFT] - depth[_RIGHT])
-        leeway = _NOISE + _AGILITY * dt * (1 + 2.5 * end_on)
+        leeway = _NOISE + _AGILITY * max(dt, 1 / 30) * (1 + 2.5 * end_on)
         known = seen > 0
         usable, self._known = known & self._known, known
         expected = self._spans + self._rates * min(dt, 0.1)
@@ -86,8 +86,8 @@ class PoseFlow:
         best = int(cheapest.argmin())
         self._costs = cheapest - cheapest[best]
         misses = (spans - expected[origins]) * usable
-        self._spans = spans - misses * (1 - fade(dt, 0.018))
-        self._rates = self._rates[origins] * (1 - fade(dt, 0.16)) + misses * (0.25 / max(dt, 1 / 30))
+        self._spans = spans - misses * (1 - fade(max(dt, 1 / 30), 0.018))
+        self._rates = self._rates[origins] * (1 - fade(dt, 0.16)) + misses * (0.25 / max(dt, 1 / 60))
         return best
 
     def _doubt_spikes(self, points: Floats, visibility: Floats, dt: float) -> Floats:
