@@ -33,10 +33,11 @@ class Cost(NamedTuple):
 
 
 def start(command: list[str], home: str) -> subprocess.Popen[bytes]:
-    """With each library's default number of threads, as a user would run it."""
-    environment = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
+    """As a user would run it: with each library's own number of threads, and with bytecode cached."""
+    environment = {k: v for k, v in os.environ.items() if not k.endswith(("_NUM_THREADS", "DONTWRITEBYTECODE"))}
+    environment |= {"VR_BRIDGE_HOME": home, "PYTHONPYCACHEPREFIX": home}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    return subprocess.Popen(command, env=environment | {"VR_BRIDGE_HOME": home}, **quiet)
+    return subprocess.Popen(command, env=environment, **quiet)
 
 
 def finish(process: subprocess.Popen[bytes]) -> Cost:
@@ -64,6 +65,7 @@ def report_files(videos: list[Path], rounds: int, home: str) -> None:
         speeds = f"{frames / ours.cpu:.0f} | {frames / theirs.cpu:.0f} | {theirs.cpu / ours.cpu:.2f}"
         print(f"| {name} | {frames} | {speeds} | {ours.memory:.0f} | {theirs.memory:.0f} |", flush=True)
 
+    compare(min(videos, key=lambda video: video.stat().st_size), 1, home)  # fills the caches of both
     for video in videos:
         rows.append(compare(video, rounds, home))
         show(video.name, *rows[-1])

@@ -48,7 +48,7 @@ def read_networks(path: Path) -> tuple[bytes, bytes]:
             for first, second in _NAMES:
                 if (path / first).is_file() and (path / second).is_file():
                     return (path / first).read_bytes(), (path / second).read_bytes()
-            archives = [*sorted(path.glob("pose*.task")), *path.glob("mediapipe*.whl")]
+            archives = [*sorted(path.glob("*.task")), *path.glob("mediapipe*.whl")]
             found = _unpack(archives[0]) if archives else None
         else:
             found = _unpack(path)

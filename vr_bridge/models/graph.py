@@ -13,7 +13,7 @@ from vr_bridge.body.arrays import Floats
 class Graph:
     def __init__(self, model: bytes) -> None:
         self._model = schema.ModelT.InitFromPackedBuf(model, 0)
-        self._model.signatureDefs = None  # they would name outputs that are gone
+        self._model.signatureDefs = self._model.metadata = None  # they would describe outputs that are gone
         self._graph = self._model.subgraphs[0]
 
     def shape(self, tensor: int) -> tuple[int, ...]:
@@ -47,13 +47,16 @@ class Graph:
         return len(self._graph.tensors) - 1
 
     def pack(self, outputs: list[int]) -> bytes:
-        """A model with only the operators that these outputs need. The graph keeps no others afterwards."""
+        """A model with only the operators and weights that these outputs need. The graph keeps no others afterwards."""
         needed, kept = set(outputs), []
         for operator in reversed(self._graph.operators):
             if needed.intersection(operator.outputs):
                 needed.update(operator.inputs)
                 kept.append(operator)
         self._graph.operators, self._graph.outputs = kept[::-1], outputs
+        used = {self._graph.tensors[tensor].buffer for tensor in needed}
+        for index, buffer in enumerate(self._model.buffers):
+            buffer.data = buffer.data if index in used else None
         builder = Builder(1 << 23)
         builder.Finish(self._model.Pack(builder), file_identifier=b"TFL3")
         return bytes(builder.Output())
