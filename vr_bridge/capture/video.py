@@ -115,8 +115,13 @@ def _reason(error: av.FFmpegError) -> str:
 
 
 def _open_url(url: str) -> InputContainer:
+    import ssl
+
+    # PyAV's Linux build looks for trusted certificates only where Red Hat keeps them.
+    trusted = ssl.get_default_verify_paths().cafile
+    options = _STREAM_OPTIONS | ({"ca_file": trusted} if trusted else {})
     try:
-        return av.open(url, options=_STREAM_OPTIONS, timeout=PATIENCE, metadata_errors="ignore")
+        return av.open(url, options=options, timeout=PATIENCE, metadata_errors="ignore")
     except av.FFmpegError as error:
         raise BridgeError(
             f"Cannot open the stream {public_name(url)}: {_reason(error)}. Check its address and that it is running."
