@@ -18,10 +18,10 @@ def columns(picture, channel):
     return np.nonzero(picture[..., channel] - np.delete(picture, channel, -1).max(-1).astype(int) > 90)[1]
 
 
-def test_the_view_keeps_up_with_a_walk():
+def test_the_view_keeps_up_with_a_run():
     view = Viewport((400, 600), 0)
     for time in np.arange(0, 3, 0.1):
-        picture = view.draw([(standing(time, (time, 0, 0)), RED)])
+        picture = view.draw([(standing(time, (5 * time, 0, 0)), RED)])
     assert 200 < columns(picture, 2).mean() < 300
 
 

@@ -18,6 +18,7 @@ _SKY, _FLOOR, _LINE, _SHADOW = (244, 238, 232), (222, 214, 206), (188, 178, 168)
 _PLANTED = (90, 190, 70)
 _DISTANCE, _HALF_WIDTH = 5.0, 0.95  # m: from here, this much shows on each side of a single dancer
 _FOLLOW_HALF_LIFE = 0.25  # s
+_SLACK = 0.3  # m; the most that the view trails a single dancer, so that a leap stays in it
 _CIRCLE = np.array([(np.cos(turn), 0, np.sin(turn)) for turn in np.linspace(0, 2 * np.pi, 20)])
 _ON_FLOOR = np.array([1.0, 0, 1])
 
@@ -64,4 +65,5 @@ class Viewport:
         spread_across, _, spread_deep = (high - low) / 2
         wanted = np.r_[self._turn @ (low + high) / 2, 1 + spread_across / _HALF_WIDTH + spread_deep / _DISTANCE]
         self._framing += (wanted - self._framing) * fade(poses[0].time - self._time, _FOLLOW_HALF_LIFE)
+        self._framing = wanted + (self._framing - wanted).clip(-_SLACK * wanted[3], _SLACK * wanted[3])
         self._time = poses[0].time
