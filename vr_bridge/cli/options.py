@@ -55,5 +55,5 @@ def fetch_networks(models: Path | None = None) -> None:
 
 
 def require_torch() -> None:
-    if not all(map(find_spec, ("torch", "onnx"))):
+    if not all(map(find_spec, ("torch", "onnx", "scipy"))):
         raise BridgeError('This command needs PyTorch. In a clone of vr-bridge, run: pip install ".[train]"')
