@@ -6,7 +6,6 @@ python benchmarks/lifting.py DATA [--cache FOLDER] [--tuning] [--network FILE] [
 import argparse
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -46,16 +45,11 @@ class Bench:
             with patch.object(Matcher, "pull", 0):
                 return self.lift(trial).positions
 
-        def flat(trial: Trial) -> Floats:
-            keypoints = [seen and replace(seen, depth=None) for seen in trial.keypoints]
-            return self.lift(replace(trial, keypoints=keypoints)).positions
-
         self._nearest = self._nearest or NearestPose(self.trials.data)
         methods = {
             "stock MediaPipe": lambda trial: trial.mediapipe,
             "nearest pose (Tao)": lambda trial: self._nearest.lift(trial.keypoints),
             "ours without the library": without_library,
-            "ours without the detector's depth": flat,
             "ours": lambda trial: self.lift(trial).positions,
         }
         print(f"{title}: joint error and acceleration error in mm, and as shares of MediaPipe's")

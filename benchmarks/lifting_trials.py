@@ -53,8 +53,8 @@ class Trials:
         for _, path in members(self.data, "detections"):
             with np.load(path) as clip:
                 size, world = tuple(clip["image_size"].tolist()), clip["mediapipe_world"].astype(float)
-                frames = zip(clip["times"], clip["keypoints"].astype(float), world, strict=True)
-            keypoints = [Keypoints(time, size, seen[:, :2], seen[:, 2], depth[:, 2]) for time, seen, depth in frames]
+                frames = zip(clip["times"], clip["keypoints"].astype(float), strict=True)
+            keypoints = [Keypoints(time, size, seen[:, :2], seen[:, 2]) for time, seen in frames]
             trials.append(Trial(read_joints(path), keypoints, from_mediapipe(world)))
         return trials
 

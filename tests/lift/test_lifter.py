@@ -152,5 +152,5 @@ def test_nonsense_keypoints_give_finite_poses():
     random, lifter = np.random.default_rng(0), Lifter()
     for frame in range(200):
         points = random.normal(300, 10.0 ** random.integers(-6, 4), (33, 2))
-        pose = lifter.step(Keypoints(frame // 2 / 30, (640, 480), points, random.random(33), random.normal(size=33)))
+        pose = lifter.step(Keypoints(frame // 2 / 30, (640, 480), points, random.random(33)))
         assert pose is None or np.isfinite(np.c_[pose.positions, pose.rotations, pose.confidence]).all()

@@ -26,6 +26,11 @@ class Lens:
         side, fov = (max(self.size), USUAL_FOV) if self.fov is None else (self.size[0], self.fov)
         return side / 2 / math.tan(math.radians(fov) / 2)
 
+    @property
+    def edges(self) -> Floats:
+        """[2]: the tangents of half the field of view, across and up."""
+        return np.array(self.size) / (2 * self.focal)
+
     def project(self, points: Floats) -> Floats:
         """Camera-space points [..., 3] -> pixels [..., 2]."""
         distance = np.maximum(-points[..., 2:], 0.05)

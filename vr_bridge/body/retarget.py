@@ -55,6 +55,8 @@ def standardize(motion: Motion) -> Motion:
     positions = motion.positions / size(motion.positions)
     if motion.rotations is not None and np.isfinite(motion.rotations).all():
         world = _fit(skeleton.to_world(rot.from_quaternions(motion.rotations)), positions)
+        if len(motion) > 1 and np.ptp(motion.rotations[:, ANKLES], axis=0).max() < 1e-4:  # ankles were not recorded
+            world[:, ANKLES] = world[:, TOES] = _likely_feet(world[:, KNEES], positions)
     else:
         world = _from_positions(positions)
     placed = skeleton.place(world, np.zeros(3))
@@ -105,12 +107,14 @@ def _from_positions(positions: Floats) -> Floats:
     world[:, Joint.LeftUpperLeg :] = pelvis
     world = _fit(world, positions)
     world[:, END] = world[:, MIDDLE]
-
-    # A foot near the floor lies flat on it, and a raised one follows its shin, unless the toes say otherwise.
-    shins = world[:, KNEES]
-    ankle_height = positions[:, ANKLES, 1] - np.percentile(positions[:, ANKLES, 1].min(1), 15)
-    standing = (1 - smoothstep(ankle_height, 0.04, 0.16)) * smoothstep(shins[..., 1, 1], 0.3, 0.6)
-    feet = rot.blend(shins, rot.between(shins[..., 1], rot.IDENTITY[1]) @ shins, standing)
+    feet = _likely_feet(world[:, KNEES], positions)
     to_toes = np.nan_to_num(positions[:, TOES] - positions[:, ANKLES])
     world[:, ANKLES] = world[:, TOES] = rot.between(rot.rotate(feet, OFFSETS[TOES]), to_toes) @ feet
     return world
+
+
+def _likely_feet(shins: Floats, positions: Floats) -> Floats:
+    """World rotations [T, 2, 3, 3]: a foot near the floor lies flat on it, and a raised one follows its shin."""
+    ankle_height = positions[:, ANKLES, 1] - np.percentile(positions[:, ANKLES, 1].min(1), 30)
+    standing = (1 - smoothstep(ankle_height, 0.04, 0.16)) * smoothstep(shins[..., 1, 1], 0.3, 0.6)
+    return rot.blend(shins, rot.between(shins[..., 1], rot.IDENTITY[1]) @ shins, standing)

@@ -26,8 +26,8 @@ class Estimate:
     proportions: Floats  # [6]
 
 
-def blank_memory(network: Network, dancers: int = 1) -> Floats:
-    return np.zeros((dancers, *map(int, network.shapes[-1][1:])), np.float32)
+def blank_memory(network: Network) -> Floats:
+    return np.zeros((1, *map(int, network.shapes[-1][1:])), np.float32)
 
 
 class Estimator:

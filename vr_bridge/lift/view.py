@@ -48,7 +48,7 @@ _SQUARED_LENGTHS = (_LONG * length(_AT_REST[STEPS[0]] - _AT_REST[STEPS[1]]) ** 2
 _CENTRE = np.where(np.isin(np.arange(len(Landmark)), _SHOULDERS), 1, 0.001).astype(np.float32)[:, None]
 _AHEAD = np.array([0, 0, -1], np.float32)
 
-FEATURES = 7 * len(_POINTS) + 4 * STEPS.shape[1] + 8
+FEATURES = 6 * len(_POINTS) + 3 * STEPS.shape[1] + 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,15 +57,13 @@ class Observation:
 
     rays: Floats  # [..., 33, 3] in camera space, with z = -1
     visibility: Floats  # [..., 33, 1]; 0 for a point that is missing or outside the picture
-    depth: Floats  # [..., 33, 1] metres beyond the hips; all 0 when the detector gives none
     edges: Floats  # [..., 2] half the picture's width and height, as the rays measure them
 
     @classmethod
     def of(cls, keypoints: Keypoints, lens: Lens) -> "Observation":
-        rays, edges = lens.rays(keypoints.points), np.array(lens.size) / (2 * lens.focal)
+        rays, edges = lens.rays(keypoints.points), lens.edges
         across, up = (abs(rays[:, :2]) <= edges).T
-        depth = np.zeros(len(rays)) if keypoints.depth is None else keypoints.depth
-        return cls(rays, (keypoints.visibility * (across & up))[:, None], depth[:, None], edges)
+        return cls(rays, (keypoints.visibility * (across & up))[:, None], edges)
 
 
 class View:
@@ -96,9 +94,7 @@ class View:
         moved = (self.points - self.flatten(before.rays)) * (self.seen * np.sign(before.visibility))
         speeds = np.arcsinh(moved * (2 * zoom / dt[..., None]))
         points = np.concatenate([self.points * zoom * self.seen * 1.5, 0.5 * speeds, self.seen, now.visibility**2], -1)
-        points = np.concatenate([points, 3 * now.depth * self.seen], -1).take(_POINTS, -2)
-        deeper = (now.depth.take(STEPS[0], -2) - now.depth.take(STEPS[1], -2)) * self.joined
-        steps = np.concatenate([self.steps * zoom, self.lengths * zoom, deeper], -1) * _GAINS
+        points, steps = points.take(_POINTS, -2), np.concatenate([self.steps, self.lengths], -1) * (zoom * _GAINS)
         place = self.centre[..., :2]
         room = np.minimum(np.concatenate([now.edges - place, now.edges + place], -1) / self.scale, 2)
         flat = (*dt.shape[:-1], -1)

@@ -24,7 +24,6 @@ _FINGERS, _SOLES = _HANDS[2:], _FEET[2:]
 # Landmarks that err together: the face, and on each side the shoulder, elbow, hand, hip, knee and foot.
 _LEADERS = np.array([Landmark.Nose, *_SHOULDERS, *_ELBOWS, *_HANDS[:2], *_HIPS, *_KNEES, *_FEET[:2]])
 _GROUP = np.array([0] * len(_FACE) + [1, 2, 3, 4] + [5, 6] * 4 + [7, 8, 9, 10] + [11, 12] * 3)
-_TRUNK = _GROUP[_SHOULDERS + _HIPS]
 _LIMB = np.array([0, 0, 0, 1, 2, 1, 2, 0, 0, 3, 4, 3, 4])  # of each group; 0 is the trunk
 _CHAIN = np.eye(len(_LEADERS), dtype=np.float32)  # [13, 13]: 1 where the column is the row's group or leads to it
 for _group, _base in ((3, 1), (4, 2), (5, 3), (6, 4), (9, 7), (10, 8), (11, 9), (12, 10)):
@@ -35,7 +34,7 @@ _DETAIL = np.zeros((_COUNT, 1), np.float32)  # error of a landmark within its gr
 _DETAIL[_FACE], _DETAIL[_FINGERS], _DETAIL[_SOLES] = 0.006, 0.013, 0.015
 
 # Where BlazePose usually puts a left landmark, from its anatomical place.
-_HABITS = {
+_SHIFTS = {
     "Ear": (-0.012, 0, 0.02),
     "Shoulder": (0.01, 0.01, 0),
     "Thumb": (0.018, 0, 0),
@@ -44,8 +43,8 @@ _HABITS = {
     "Toe": (0, -0.012, 0.008),
 }
 _USUAL = LANDMARK_OFFSETS.copy()
-for _part, _habit in _HABITS.items():
-    _USUAL[landmark_pair(_part)] += _habit, FLIP * _habit
+for _part, _shift in _SHIFTS.items():
+    _USUAL[landmark_pair(_part)] += _shift, FLIP * _shift
 
 
 def observe(episodes: Episodes, random: Generator) -> Observation:
@@ -71,7 +70,9 @@ def observe(episodes: Episodes, random: Generator) -> Observation:
     jitter = (0.1 + 0.25 * np.minimum(speed, 1.5)) * random.standard_normal(
         (count, frames, len(_LEADERS), 2), np.float32
     )
-    error = spread * (0.85 * wander(1, len(_LEADERS), 2) + 0.4 * wander(3, len(_LEADERS), 2) + jitter)
+    error = spread * (
+        0.7 * _habits(random, flat) + 0.65 * wander(1, len(_LEADERS), 2) + 0.4 * wander(3, len(_LEADERS), 2) + jitter
+    )
     astray = chance(random, 0.004, count, frames, len(_LEADERS), 1) * (_LIMB > 0)[:, None] * np.minimum(speed, 2)
     error += (astray * 0.1 * random.standard_normal(error.shape, np.float32)).astype(np.float32)
     error += 0.3 * (_CHAIN - np.eye(len(_CHAIN), dtype=np.float32)) @ error * (_LIMB > 0)[:, None]
@@ -79,8 +80,7 @@ def observe(episodes: Episodes, random: Generator) -> Observation:
 
     doubt = 6.5 * hidden + 0.3 * np.minimum(speed, 4) + wander(1, len(_LEADERS), 1)
     visibility = 1 / (1 + np.exp(np.where((_LIMB > 0)[:, None], doubt - 4.3, -6)))
-    hint = _depth_hint(random, flat, depth, wander(0.5, len(_LEADERS), 1), wander(1, _COUNT, 1))
-    seen = np.concatenate([flat / reach, visibility[:, :, _GROUP], hint], -1).astype(np.float32)
+    seen = np.concatenate([flat / reach, visibility[:, :, _GROUP]], -1).astype(np.float32)
     _swap_sides(random, seen, flat)
     _crop(random, seen, episodes.edges[:, None, None], 0.1 * wander(1, len(_LEADERS), 3)[:, :, _GROUP])
     _lose_hidden(random, seen, hidden[:, :, _GROUP, 0] + 0.2 * wander(1, _COUNT), depth[..., 0])
@@ -88,22 +88,21 @@ def observe(episodes: Episodes, random: Generator) -> Observation:
 
 
 def disturb(seen: Floats, episodes: Episodes, random: Generator) -> Observation:
-    """What the real detector saw, as x, y, visibility and depth [B, T, 33, 4], made too different to learn by heart."""
+    """What the real detector saw, as x, y and visibility [B, T, 33, 3], made too different to learn by heart."""
     count, pace = len(seen), episodes.times * 2
-    error = 0.5 * random.standard_normal((count, 1, len(_LEADERS), 4)) + 0.4 * drift(random, pace, len(_LEADERS), 4)
-    error = error[:, :, _GROUP] * _WANDER[_GROUP, None] + 0.4 * _DETAIL * drift(random, pace, _COUNT, 4)
-    error[..., :2] /= length(episodes.positions[:, :, :1] - episodes.camera_position[:, None, None])
-    return _observation(random, (seen + error * (1, 1, 0, 4)).astype(np.float32), episodes)
+    error = 0.5 * random.standard_normal((count, 1, len(_LEADERS), 2)) + 0.4 * drift(random, pace, len(_LEADERS), 2)
+    error = error[:, :, _GROUP] * _WANDER[_GROUP, None] + 0.4 * _DETAIL * drift(random, pace, _COUNT, 2)
+    seen[..., :2] += error / length(episodes.positions[:, :, :1] - episodes.camera_position[:, None, None])
+    return _observation(random, seen, episodes)
 
 
 def _observation(random: Generator, seen: Floats, episodes: Episodes) -> Observation:
-    """Some detectors give no depth, and of those most give no fingers, and some no feet."""
+    """Some detectors give no fingers, and some of those no feet."""
     kind = random.random(len(seen))
-    seen[kind < 0.4, ..., 3] = 0
     for points, share in ((_FINGERS, 0.28), (_SOLES, 0.15)):
         seen[..., points, 2] *= (kind >= share)[:, None, None]
     rays = np.concatenate([seen[..., :2], np.full_like(seen[..., :1], -1)], -1)
-    return Observation(rays, seen[..., 2:3], seen[..., 3:], episodes.edges[:, None].repeat(seen.shape[1], 1))
+    return Observation(rays, seen[..., 2:], episodes.edges[:, None].repeat(seen.shape[1], 1))
 
 
 def _misplaced(random: Generator, count: int) -> Floats:
@@ -119,6 +118,14 @@ def _misplaced(random: Generator, count: int) -> Floats:
     return placed
 
 
+def _habits(random: Generator, flat: Floats) -> Floats:
+    """[B, T, 13, 2] of about unit spread: errors that come back whenever the pose does, and so never average away."""
+    pose = (flat[:, :, _LEADERS] - flat[:, :, _HIPS].mean(2, keepdims=True)).reshape(*flat.shape[:2], -1)
+    mixed = pose @ random.normal(0, 1.6, (len(flat), pose.shape[-1], pose.shape[-1]))
+    errors: Floats = 1.4 * np.sin(mixed + random.uniform(0, 2 * np.pi, mixed[:, :1].shape)).astype(np.float32)
+    return errors.reshape(*flat.shape[:2], -1, 2)
+
+
 def _hidden(flat: Floats, depth: Floats) -> Floats:
     """[B, T, 13, 1]: how far each limb's groups are behind the trunk, or behind the same part of the other limb."""
     points, behind = flat[:, :, _LEADERS], depth[:, :, _LEADERS]
@@ -132,32 +139,6 @@ def _hidden(flat: Floats, depth: Floats) -> Floats:
     by_twin *= 0.6 * smoothstep(behind - behind[:, :, twin], 0.02, 0.15)
     hidden: Floats = np.maximum(by_trunk, by_twin) * np.where(_LIMB > 0, 1, 0.15).astype(np.float32)[:, None]
     return hidden
-
-
-def _depth_hint(random: Generator, flat: Floats, depth: Floats, wander: Floats, detail: Floats) -> Floats:
-    """The detector's own depth: flattened, leaning, and about as wrong as it is right along each bone.
-
-    Much of its error follows the pose and is the same on both sides, so it does not average away.
-    """
-    count, groups = len(depth), len(_LEADERS)
-    twin = _GROUP[OTHER_LANDMARK[_LEADERS]]
-    points = np.concatenate([flat - flat[:, :, _HIPS].mean(2, keepdims=True), depth], -1)[:, :, _LEADERS]
-    bones = np.linalg.inv(_CHAIN) @ points
-    slope = random.uniform(0.15, 0.7, (count, 1, 1, 1)) + random.normal(0, 0.2, (count, 1, groups, 1))
-    habits = random.normal(0, (0.06, 0.04, 0.12, 0.25), (count, 1, groups, 4))
-    causes = [np.ones_like(wander), np.minimum(length(bones[..., :2]), 0.4) * 2.5 - 0.7, bones[..., 1:2] / 2]
-    causes.append(abs(bones[..., 2:]))
-    error = dot(0.8 * habits + 0.6 * habits[:, :, twin], np.concatenate(causes, -1)) + 0.055 * wander
-    hint = slope * bones[..., 2:] + error
-    # It is far better at which shoulder or hip is nearer.
-    turn = (bones[..., 2:] * random.uniform(0.6, 1.2, (count, 1, 1, 1)) + 0.6 * error)[:, :, _TRUNK]
-    hint[:, :, _TRUNK] = (hint[:, :, _TRUNK] + hint[:, :, twin[_TRUNK]] + turn - turn[:, :, [1, 0, 3, 2]]) / 2
-    hint[:, :, _TRUNK[2:]] -= hint[:, :, _TRUNK[2:]].mean(2, keepdims=True)
-    hint[:, :, :1] = hint[:, :, _TRUNK[:2]].mean(2, keepdims=True) + 0.6 * error[:, :, :1]
-    hint[:, :, :1] += 0.7 * (bones[:, :, :1, 2:] - bones[:, :, _TRUNK[:2], 2:].mean(2, keepdims=True))
-    within = (depth - depth[:, :, _LEADERS[_GROUP]]) * random.uniform(0.2, 1, (count, 1, 1, 1)) + 2 * _DETAIL * detail
-    placed: Floats = (_CHAIN @ hint.astype(np.float32))[:, :, _GROUP] + within
-    return placed
 
 
 def _swap_sides(random: Generator, seen: Floats, flat: Floats) -> None:
@@ -186,4 +167,4 @@ def _lose_hidden(random: Generator, seen: Floats, hidden: Floats, depth: Floats)
         face = depth[row][:, _FACE]
         seen[row, :, :, 2] *= random.uniform(0.6, 1, _COUNT) * (hidden[row] < 0.6)
         seen[row, :, : len(_FACE), 2] *= face < face[:, landmark_pair("Ear")].mean(1, keepdims=True) + 0.04
-        seen[row, :, _FINGERS, 2] = seen[row, :, :, 3] = 0
+        seen[row, :, _FINGERS, 2] = 0

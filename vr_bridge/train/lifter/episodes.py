@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
+from scipy import ndimage
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
@@ -21,8 +22,8 @@ _STRAY = np.full((len(Joint), 3), 0.025)
 _STRAY[[Joint.Neck, Joint.Head]] = 0.12, 0.16, 0.06
 _STRAY[SHOULDERS] = 0.15, 0.12, 0.12
 _STRAY[ELBOWS] = 0, 0.08, 0
-_STRAY[WRISTS] = 0.6, 0.15, 0.35
-_STRAY[ANKLES] = 0.08, 0.15, 0.04
+_STRAY[WRISTS] = 0.7, 0.2, 0.5
+_STRAY[ANKLES] = 0.05, 0.22, 0.04
 _STRAY[KNEES + TOES] = 0
 
 
@@ -67,11 +68,16 @@ def draw_episodes(repertoire: Repertoire, random: Generator, count: int, frames:
         if len(rows := np.flatnonzero(chance(random, probability, count))):
             local[np.ix_(rows, range(frames), arms)] = _perform(repertoire, random, times[rows])[0][:, :, arms]
 
-    # Only what is above the hips strays over time, so that planted feet stay planted.
+    # Below the hips only the ankles stray over time, so that the ball of a planted foot stays where it is.
     stray = random.standard_normal((count, 1, len(Joint), 3)).repeat(frames, 1)
     moving = slice(Joint.Spine, Joint.LeftUpperLeg)
     busy = (length(np.diff(local, axis=1, prepend=local[:, :1])).sum((2, 3)) * 0.5).cumsum(1)
     stray[:, :, moving] = 0.6 * stray[:, :, moving] + 0.8 * drift(random, busy, moving.stop - moving.start, 3)
+    lifted = 1 - ndimage.uniform_filter1d(ndimage.maximum_filter1d(contacts, 5, 1), 5, 1)
+    pointed = lifted * (0.6 + drift(random, busy, 2)) + chance(random, 0.25, count, 1, 1) * drift(random, busy, 2).clip(
+        0
+    )
+    stray[:, :, ANKLES, 0] += 6 * pointed
     strayed = rot.from_quaternions(local) @ rot.from_axis_angles(
         stray * _STRAY * random.uniform(0, 1.4, (count, 1, 1, 1))
     )

@@ -13,13 +13,12 @@ from vr_bridge.lift.view import Observation, View
 from vr_bridge.train.lifter.episodes import Episodes, chance
 
 
-def inputs(times: Floats, observation: Observation) -> tuple[View, Floats, Floats]:
-    """The view, the features and the time steps of [B, T] frames, as the live lifter would find them."""
+def _inputs(times: Floats, observation: Observation) -> tuple[Floats, Floats]:
+    """The features and the time steps of [B, T] frames, as the live lifter would find them."""
     dt = np.diff(times, prepend=times[:, :1] - LONGEST_STEP)[..., None].astype(np.float32)
     earlier = np.maximum(np.arange(times.shape[1]) - 1, 0)
     before = Observation(*(getattr(observation, column.name)[:, earlier] for column in fields(Observation)))
-    view = View(observation)
-    return view, view.features(before, dt), dt
+    return View(observation).features(before, dt), dt
 
 
 def examples(episodes: Episodes, observation: Observation, random: Generator) -> dict[str, Floats]:
@@ -28,7 +27,7 @@ def examples(episodes: Episodes, observation: Observation, random: Generator) ->
     zoom = np.exp(chance(random, 0.5, count, 1, 1) * random.normal(0, 0.18, (count, 1, 1))).astype(np.float32)
     rays = observation.rays.copy()
     rays[..., :2] *= zoom[..., None]
-    _, features, dt = inputs(episodes.times, replace(observation, rays=rays, edges=observation.edges * zoom))
+    features, dt = _inputs(episodes.times, replace(observation, rays=rays, edges=observation.edges * zoom))
 
     view = View(observation)
     to_view = rot.inverse(episodes.camera_rotation[:, None] @ view.rotation)

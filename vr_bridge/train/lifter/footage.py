@@ -36,7 +36,7 @@ def film_reel(repertoire: Repertoire, seed: int, path: Path) -> None:
 
 
 def _detect(episodes: Episodes, row: int, random: Generator) -> Floats:
-    """[T, 33, 4]: x, y, visibility and depth; all 0 where she was not found."""
+    """[T, 33, 3]: x, y and visibility; all 0 where she was not found."""
     edges, times = episodes.edges[row], episodes.times[row]
     width, height = (edges / edges.max() * random.choice([640, 960, 1280])).round().astype(int).tolist()
     lens = Lens((width, height), 2 * math.degrees(math.atan(edges[0])))
@@ -45,12 +45,12 @@ def _detect(episodes: Episodes, row: int, random: Generator) -> Floats:
     dim = (random.uniform(0.3, 0.8), random.uniform(2, 8), 1 / 30) if random.random() < 0.25 else ()
     motion = Motion(times, episodes.positions[row], rot.to_quaternions(skeleton.to_local(episodes.world[row])))
     pictures = Studio(camera, seed, *dim).film([motion], [Look.random(seed, headset=random.random() < 0.3)])
-    tracker, seen = Tracker(), np.zeros((len(times), len(Landmark), 4))
+    tracker, seen = Tracker(), np.zeros((len(times), len(Landmark), 3))
     for frame, (time, picture) in zip(seen, pictures, strict=True):
         for sighting in tracker.step(Frame.from_bgr(picture, time)):
             if sighting.keypoints:
                 found = Observation.of(sighting.keypoints, lens)
-                frame[:] = np.concatenate([found.rays[:, :2], found.visibility, found.depth], -1)
+                frame[:] = np.concatenate([found.rays[:, :2], found.visibility], -1)
     tracker.close()
     return seen
 
@@ -76,6 +76,6 @@ class Footage:
         drawn["contacts"][other] = drawn["contacts"][other, :, ::-1]
         drawn["camera_position"][other] *= skeleton.FLIP
         drawn["camera_rotation"][other] *= skeleton.FLIP[:, None] * skeleton.FLIP
-        drawn["seen"][other] = drawn["seen"][other][:, :, OTHER_LANDMARK] * (-1, 1, 1, 1)
+        drawn["seen"][other] = drawn["seen"][other][:, :, OTHER_LANDMARK] * skeleton.FLIP
         episodes = Episodes(*(drawn[name] for name in _COLUMNS))
         return episodes, disturb(drawn["seen"], episodes, random)

@@ -13,12 +13,11 @@ def feature_mirror() -> tuple[Ints, Floats]:
     """Found by showing `View` random points both ways round, so that it cannot fall out of step with the features."""
     random, shape = np.random.default_rng(0), (2, 200, len(Landmark))
     rays = np.concatenate([random.normal(0, 0.1, (*shape, 2)), np.full((*shape, 1), -1)], -1)
-    visibility, depth = random.uniform(-0.2, 1, (*shape, 1)).clip(0), random.normal(0, 0.1, (*shape, 1))
+    visibility = random.uniform(-0.2, 1, (*shape, 1)).clip(0)
     edges, dt = random.uniform(0.2, 0.6, (shape[1], 2)), random.uniform(0.1, 0.5, (shape[1], 1))
-    frames = [Observation(*columns, edges) for columns in zip(rays, visibility, depth, strict=True)]
+    frames = [Observation(*columns, edges) for columns in zip(rays, visibility, strict=True)]
     mirrored = [
-        Observation(*(column[:, OTHER_LANDMARK] for column in (o.rays * FLIP, o.visibility, o.depth)), edges)
-        for o in frames
+        Observation(*(column[:, OTHER_LANDMARK] for column in (o.rays * FLIP, o.visibility)), edges) for o in frames
     ]
     plain, other = (View(now).features(before, dt) for now, before in (frames, mirrored))
     gaps = np.array([abs(other[:, :, None] - sign * plain[:, None]).max(0) for sign in (1, -1)])
