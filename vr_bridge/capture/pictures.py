@@ -41,7 +41,7 @@ def to_frame(picture: VideoFrame, time: float, turns: int, pixel_aspect: float, 
 
 
 def _view(plane: VideoPlane, sample: type[np.unsignedinteger[Any]]) -> Any:
-    rows = np.frombuffer(plane, sample).reshape(plane.height, -1)
+    rows = np.frombuffer(cast(bytes, plane), sample).reshape(plane.height, -1)
     return rows[:, : plane.width]
 
 

@@ -77,6 +77,7 @@ class Wardrobe:
 
     def __init__(self) -> None:
         self._views: list[Appearance] = []
+        self._pending: Appearance | None = None
         self._added = -math.inf
 
     def difference(self, seen: Appearance) -> float:
@@ -88,11 +89,13 @@ class Wardrobe:
         return least
 
     def learn(self, seen: Appearance, time: float, difference: float) -> None:
-        """Seldom, so that somebody who slides in front of her cannot lead it, step by step, to his own colours."""
-        if time - self._added < 0.5:
+        """A new view must last, so that somebody who slides in front of her cannot lead it to his own colours."""
+        if time - self._added < 0.4:
             return
-        self._added = time
-        if difference > 0.35 or not self._views or len(seen.clothes) > len(self._views[0].clothes):
+        pending, self._added = self._pending, time
+        new = not self._views or difference > 0.35 or len(seen.clothes) > len(self._views[0].clothes)
+        self._pending = seen if new else None
+        if new and (not self._views or (pending and pending.difference(seen) < 0.35)):
             self._views.insert(0, seen)
             if len(self._views) > _VIEWS:
                 del self._views[-2]  # the first view of all is kept

@@ -47,7 +47,7 @@ class Person:
         self.moved = -math.inf  # when she last moved her limbs as dancers do
         self.replaces: Person | None = None  # a dancer whose place and size she had as that one vanished
         self.prominence = figure.prominence
-        self._scale, self._velocity = figure.scale, np.zeros(2)
+        self.scale, self._velocity = figure.scale, np.zeros(2)
         self._wardrobe, self._flow, self._watch = Wardrobe(), PoseFlow(), HealthWatch()
         self._earlier, self._resting_place, self.resting_since = figure, figure.centre, self.seen
         self.see(figure)
@@ -56,12 +56,12 @@ class Person:
         """None if it cannot be her."""
         time = figure.keypoints.time
         absent = time - self._sure.keypoints.time
-        offset = math.hypot(*(figure.centre - self._sure.centre - self._travel(time))) / self._scale
-        growth = abs(math.log(figure.scale / self._scale))
+        offset = math.hypot(*(figure.centre - self._sure.centre - self._travel(time))) / self.scale
+        growth = abs(math.log(figure.scale / self.scale))
         if offset > 0.5 + 3 * absent or growth > 0.55 + 0.5 * absent:
             return None
         colour = self._wardrobe.difference(figure.appearance) if figure.appearance else 0.0
-        doubt = colour * (1 + 4 * max(growth - 0.08, 0) / (1 + absent**2))  # one who hides her is also larger
+        doubt = colour * (1 + 6 * max(growth - 0.08, 0) / (1 + (absent / 2.5) ** 4))  # one who hides her is also larger
         in_place = growth < 0.17 and (offset < 0.4 or absent < 0.2)
         if doubt > (2.3 if in_place else 1):
             return None
@@ -83,16 +83,18 @@ class Person:
         if elapsed := time - self._sure.keypoints.time:
             speed = (figure.centre - self._sure.centre) / elapsed
             self._velocity = self._velocity + (speed - self._velocity) * fade(elapsed, 0.2)
-            self._scale += (figure.scale - self._scale) * fade(elapsed, 0.25)
+            # Slowly, or she would grow into whoever hides her. Only after a real absence may she be anywhere.
+            growing = 1.0 if elapsed > 2.5 else fade(min(elapsed, 0.2), 0.5 if doubt < 0.3 else 1.5)
+            self.scale += (figure.scale - self.scale) * growing
         self._sure = figure
-        if figure.appearance:
+        if figure.appearance and self.has_size(figure.scale):
             self._wardrobe.learn(figure.appearance, time, doubt)
         if time - self._earlier.keypoints.time >= 0.4:
             self._take_stock(figure)
 
     def become(self, other: "Person") -> None:
         """`other` turned out to be her, looking different."""
-        self._sure, self._scale, self._velocity = other._sure, other._scale, other._velocity
+        self._sure, self.scale, self._velocity = other._sure, other.scale, other._velocity
         self._wardrobe.adopt(other._wardrobe)
         self.see(other.figure)
 
@@ -103,7 +105,10 @@ class Person:
 
     def is_like(self, figure: Figure) -> bool:
         """Of her size, and where she was last seen."""
-        return self.figure.gap(figure) < 0.4 and abs(math.log(figure.scale / self._scale)) < 0.15
+        return self.figure.gap(figure) < 0.4 and self.has_size(figure.scale)
+
+    def has_size(self, scale: float) -> bool:
+        return abs(math.log(scale / self.scale)) < 0.13
 
     def region(self, time: float) -> Region | None:
         """Where to look for her."""
@@ -128,11 +133,11 @@ class Person:
     def _take_stock(self, figure: Figure) -> None:
         earlier, self._earlier = self._earlier, figure
         self.prominence += (figure.prominence - self.prominence) * 0.4
-        if math.hypot(*(figure.centre - self._resting_place)) > 0.8 * self._scale:
+        if math.hypot(*(figure.centre - self._resting_place)) > 0.8 * self.scale:
             self._resting_place, self.resting_since = figure.centre, self.seen
         now, before = (f.keypoints.points[_LIMB_ENDS] - f.centre for f in (figure, earlier))
         clear = np.minimum(figure.keypoints.visibility, earlier.keypoints.visibility)[_LIMB_ENDS] > 0.7
         # To the nearer of the two earlier places, so that a swap of sides is not a movement.
         moves = np.linalg.norm(now[:, :, None] - before[:, None], axis=-1).min(2)
-        if (moves * clear).max() > 0.35 * self._scale:
+        if (moves * clear).max() > 0.35 * self.scale:
             self.moved = self.seen

@@ -54,8 +54,7 @@ class Roster:
         """Give figures to people, the best fit first. Returns those that are nobody's."""
         offers = []
         for person in self.dancers + self.bystanders:
-            # Somebody never seen beside the dancers may be only one of them, misread for a moment.
-            handicap = 0.0 if person.identity else 0.5 if person.apart else 10.0
+            handicap = 0.0 if person.identity else 0.5 if self._is_distinct(person) else 10.0
             for figure in figures:
                 if fit := person.fit(figure):
                     offers.append((fit.cost + handicap, person, figure, fit.doubt))
@@ -70,6 +69,10 @@ class Roster:
             strangers.append(free[0])
             free = _others(free, free[0])
         return strangers
+
+    def _is_distinct(self, person: Person) -> bool:
+        """A bystander who is not may be only one of the dancers, misread for a moment."""
+        return person.apart or (person.watched > 0.1 and not any(d.has_size(person.scale) for d in self.dancers))
 
     def _meet(self, time: float, figure: Figure) -> None:
         stranger = Person(figure)
