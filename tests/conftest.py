@@ -13,6 +13,7 @@ from vr_bridge.formats.video import write_video
 from vr_bridge.mannequin.choreography import demonstrate
 from vr_bridge.mannequin.studio import Studio
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # on a busy machine, torch's threads spend minutes waiting for each other
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
