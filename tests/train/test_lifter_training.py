@@ -30,17 +30,17 @@ def test_episodes_rest_on_the_floor_and_some_are_cropped(repertoire):
 
 
 def test_training_learns_and_resumes(repertoire, tmp_path):
-    from vr_bridge.train.lifter.fitting import train_network
+    from vr_bridge.train.lifter.fitting import EPISODE, train_network
 
-    def source(random, count, frames):
-        episodes = draw_episodes(repertoire, random, count, frames)
+    def source(random):
+        episodes = draw_episodes(repertoire, random, 4, EPISODE)
         return episodes, observe(episodes, random)
 
     errors = {}
-    train_network([(source, 4)], 30, tmp_path / "checkpoint.pt", errors.__setitem__)
+    train_network(source, 30, tmp_path / "checkpoint.pt", errors.__setitem__)
     assert np.mean([errors[step] for step in range(26, 31)]) < 0.6 * errors[1]
     resumed = []
-    train_network([(source, 4)], 32, tmp_path / "checkpoint.pt", lambda step, _: resumed.append(step))
+    train_network(source, 32, tmp_path / "checkpoint.pt", lambda step, _: resumed.append(step))
     assert resumed == [31, 32]
 
 

@@ -29,7 +29,7 @@ class Lens:
     @property
     def edges(self) -> Floats:
         """[2]: the tangents of half the field of view, across and up."""
-        return np.array(self.size) / (2 * self.focal)
+        return np.array([side / (2 * self.focal) for side in self.size])
 
     def project(self, points: Floats) -> Floats:
         """Camera-space points [..., 3] -> pixels [..., 2]."""

@@ -21,6 +21,8 @@ class FootLock:
     The foot may still pivot or raise its heel, and one that really slides drags its pin along.
     """
 
+    plant: float = 0.0  # the logit of contact above which a foot is planted
+    release: float = -0.6  # and that below which it is let go
     slack: float = 0.07  # m that the tracked foot may stray across the picture before it drags the pin
     depth_slack: float = 0.18  # m toward the camera or away, where tracking is less sure
     turn_slack: float = 0.35  # radians, likewise
@@ -35,7 +37,7 @@ class FootLock:
 
     def step(self, ankle: Floats, rotation: Floats, contact: float, dt: float) -> tuple[Floats, Floats]:
         """The tracked ankle, the foot's world rotation and the logit of contact -> the ankle and rotation to show."""
-        was_planted, self.planted = self.planted, contact > (-0.5 if self.planted else 0.3)
+        was_planted, self.planted = self.planted, contact > (self.release if self.planted else self.plant)
         ball = ankle + rotation @ _TOES
         if not self.planted:
             keep = 1 - fade(dt, self.release_half_life)

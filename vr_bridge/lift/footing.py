@@ -43,8 +43,8 @@ class Footing:
         positions[TOES] = positions[ANKLES] + rot.rotate(world[ANKLES], offsets[TOES])
 
         held = self.contacts * (said.contacts > 0) * 1.0
-        x, z = self._traveller.step(hips[::2], (level @ said.velocity)[::2], positions[TOES, ::2], held, dt)
         resting, measured = -clearances(positions).min(), floor + hips[1]
+        x, z = self._traveller.step(hips[::2], (level @ said.velocity)[::2], positions[TOES, ::2], held, dt)
         share = fade(dt, self.airborne_half_life) if said.clearance > 0.02 else 1
         self._floor_error += (resting + said.clearance - measured - self._floor_error) * share
         root = np.array([x, max(measured + self._floor_error, resting), z])
@@ -55,6 +55,7 @@ class Footing:
             shown, world[ANKLES[side]] = lock.step(ankles[side], world[ANKLES[side]], said.contacts[side], dt)
             moves[side] += shown
         world[TOES] = world[ANKLES]
+        self._traveller.give_way(held @ moves[:, ::2] / max(held.sum(), 1), dt)
         rise, uppers[2:], lowers[2:] = reach(uppers[2:], lowers[2:], moves, self.contacts, world[HIPS, :, 2])
         root[1] += rise
         world = aim_limbs(world, uppers, lowers)

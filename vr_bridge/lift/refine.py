@@ -19,8 +19,7 @@ class Refiner:
     unlike any in the training motion or the library.
     """
 
-    gain = 0.6
-    usual_miss = 0.04  # m
+    usual_miss = 0.03  # m
     half_life = 0.05  # s, of the correction alone
 
     def __init__(self) -> None:
@@ -33,7 +32,7 @@ class Refiner:
         miss = view.points.take(_POINTS, 0) * -joints[:, 2:] - joints[:, :2]
         miss -= (miss * sure).sum(0) / (sure.sum() + 0.1)  # what all share is the root's error
         size = dot(miss, miss)
-        wanted = miss * (self.gain * sure * size / (size + self.usual_miss**2))
+        wanted = miss * (sure * size / (size + self.usual_miss**2))
         self._correction[4:, :2] += (wanted[4:] - self._correction[4:, :2]) * fade(dt, self.half_life)
         start, middle, end = (joints + self._correction).reshape(3, 4, 3)
         upper = unit(middle - start)

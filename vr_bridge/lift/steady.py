@@ -17,10 +17,9 @@ class Steadier:
         self._velocity: Floats = np.zeros(1)
 
     def step(self, value: Floats, dt: float) -> Floats:
-        if self._value is None:
-            self._value = value
-        change = value - self._value
+        change = value - (value if self._value is None else self._value)
         self._velocity = self._velocity + (change / dt - self._velocity) * fade(dt, self.speed_half_life)
         rate = self._still_rate + self._gain * (self._velocity**2).sum(0)
-        self._value = value - change * np.exp(-rate * dt)
-        return self._value
+        steadied: Floats = value - change * np.exp(-rate * dt)
+        self._value = steadied
+        return steadied

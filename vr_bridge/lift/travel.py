@@ -14,12 +14,18 @@ class Traveller:
     """
 
     across_half_life = 0.1  # s
-    depth_half_life = 0.4  # s
+    depth_half_life = 0.15  # s
+    strain_half_life = 0.15  # s
 
     def __init__(self) -> None:
         self._place: Floats | None = None
         self._feet: Floats = np.zeros((2, 2))
         self._steadier = Steadier(3, 1500)
+
+    def give_way(self, strain: Floats, dt: float) -> None:
+        """Follow pinned feet that are `strain` from where the legs would put them, sooner than bend the legs."""
+        if self._place is not None:
+            self._place = self._place + strain * fade(dt, self.strain_half_life)
 
     def step(self, placed: Floats, velocity: Floats, feet: Floats, planted: Floats, dt: float) -> Floats:
         """All are x and z: the hips from the camera, their velocity, and the balls of the feet [2, 2] from the hips.

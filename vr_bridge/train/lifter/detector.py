@@ -4,6 +4,8 @@ BlazePose's errors are mostly not jitter. Each landmark sits a little off its jo
 the error changes as the pose changes, and is several times larger on a hidden or blurred limb. Sizes are in metres.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.random import Generator
 
@@ -12,6 +14,8 @@ from vr_bridge.body.landmarks import LANDMARK_OFFSETS, OTHER_LANDMARK, Landmark,
 from vr_bridge.body.skeleton import FLIP
 from vr_bridge.lift.view import Observation
 from vr_bridge.train.lifter.episodes import Episodes, chance, drift
+
+Habits = Callable[[Floats], tuple[Floats, Floats]]
 
 _COUNT = len(Landmark)
 _FACE = list(range(Landmark.LeftShoulder))
@@ -47,14 +51,21 @@ for _part, _shift in _SHIFTS.items():
     _USUAL[landmark_pair(_part)] += _shift, FLIP * _shift
 
 
-def observe(episodes: Episodes, random: Generator) -> Observation:
-    """Arrays are [B, T, 33, ...]."""
-    count, frames = episodes.times.shape
-    truth = episodes.seen_from_camera(place_landmarks(episodes.world, episodes.positions, _misplaced(random, count)))
-    distance = np.maximum(-truth[..., 2:], 0.2)
+def flatten(episodes: Episodes, landmarks: Floats) -> tuple[Floats, Floats]:
+    """Landmarks [B, T, 33, 3] as the camera sees them, in metres at her distance, with depth; and that distance."""
+    seen = episodes.seen_from_camera(landmarks)
+    distance = np.maximum(-seen[..., 2:], 0.2)
     reach = distance[:, :, _SHOULDERS].mean(2, keepdims=True)
-    flat = truth[..., :2] / distance * reach  # in metres at her distance
-    depth = length(truth) - length(truth[:, :, _HIPS]).mean(2, keepdims=True)
+    depth = length(seen) - length(seen[:, :, _HIPS]).mean(2, keepdims=True)
+    return np.concatenate([seen[..., :2] / distance * reach, depth], -1), reach
+
+
+def observe(episodes: Episodes, random: Generator, mimic: Habits | None = None) -> Observation:
+    """Arrays are [B, T, 33, ...]. With a mimic, most episodes also get the real detector's own habits."""
+    count, frames = episodes.times.shape
+    mimicked = chance(random, 0.7 if mimic else 0, count, 1, 1, 1) * random.uniform(0.6, 1.2, (count, 1, 1, 1))
+    points, reach = flatten(episodes, place_landmarks(episodes.world, episodes.positions, _misplaced(random, mimicked)))
+    flat, depth = points[..., :2], points[..., 2:]
     steps = np.diff(episodes.times, prepend=0).astype(np.float32)
     speed = length(np.diff(flat[:, :, _LEADERS], axis=1, prepend=flat[:, :1, _LEADERS])) / steps[..., None, None]
     phase = (np.minimum(0.03 + 5 * speed.mean((2, 3)), 4) * steps).cumsum(1)  # a still dancer's errors hold still
@@ -64,35 +75,35 @@ def observe(episodes: Episodes, random: Generator) -> Observation:
 
     hidden = _hidden(flat, depth) * random.uniform(0.3, 1, (count, 1, 1, 1)).astype(np.float32)
     hidden = hidden + (smoothstep(wander(0.3, 5, 1), 1.8, 2.6) * (np.arange(5) > 0)[:, None])[:, :, _LIMB]
-    quality = np.exp(random.normal(-0.15, 0.35, (count, 1, 1, 1))).astype(np.float32)
+    quality = np.exp(random.normal(-0.15, 0.35, (count, 1, 1, 1)) - 0.25 * mimicked).astype(np.float32)
     spread = (_WANDER[:, None] * quality * np.exp(0.35 * wander(0.5, len(_LEADERS), 1))).astype(np.float32)
     spread *= 1 + 3.5 * hidden + 0.12 * np.minimum(speed, 6) * (_LIMB > 0)[:, None]
     jitter = (0.1 + 0.25 * np.minimum(speed, 1.5)) * random.standard_normal(
         (count, frames, len(_LEADERS), 2), np.float32
     )
     error = spread * (
-        0.7 * _habits(random, flat) + 0.65 * wander(1, len(_LEADERS), 2) + 0.4 * wander(3, len(_LEADERS), 2) + jitter
+        0.7 * _quirks(random, flat) + 0.65 * wander(1, len(_LEADERS), 2) + 0.4 * wander(3, len(_LEADERS), 2) + jitter
     )
     astray = chance(random, 0.004, count, frames, len(_LEADERS), 1) * (_LIMB > 0)[:, None] * np.minimum(speed, 2)
     error += (astray * 0.1 * random.standard_normal(error.shape, np.float32)).astype(np.float32)
     error += 0.3 * (_CHAIN - np.eye(len(_CHAIN), dtype=np.float32)) @ error * (_LIMB > 0)[:, None]
     flat = flat + error[:, :, _GROUP] + _DETAIL * quality * (wander(2, _COUNT, 2) + jitter[:, :, _GROUP])
 
+    # Clothes, shoes and hair shift the small parts in the picture, whichever way she faces.
+    shift = random.standard_normal((count, 1, _COUNT, 2))
+    flat += (0.6 * _DETAIL * quality * (shift + shift[:, :, OTHER_LANDMARK] * (-1, 1))).astype(np.float32)
+
     doubt = 6.5 * hidden + 0.3 * np.minimum(speed, 4) + wander(1, len(_LEADERS), 1)
-    visibility = 1 / (1 + np.exp(np.where((_LIMB > 0)[:, None], doubt - 4.3, -6)))
-    seen = np.concatenate([flat / reach, visibility[:, :, _GROUP]], -1).astype(np.float32)
+    sure = np.where((_LIMB > 0)[:, None], 4.3 - doubt, 6)[:, :, _GROUP]
+    if mimic:
+        rows = np.flatnonzero(mimicked)
+        usual, logits = mimic(flatten(episodes, place_landmarks(episodes.world, episodes.positions))[0][rows])
+        flat[rows] += usual * mimicked[rows]
+        sure[rows] = 0.85 * logits + 0.35 * sure[rows]
+    seen = np.concatenate([flat / reach, 1 / (1 + np.exp(-sure))], -1).astype(np.float32)
     _swap_sides(random, seen, flat)
     _crop(random, seen, episodes.edges[:, None, None], 0.1 * wander(1, len(_LEADERS), 3)[:, :, _GROUP])
     _lose_hidden(random, seen, hidden[:, :, _GROUP, 0] + 0.2 * wander(1, _COUNT), depth[..., 0])
-    return _observation(random, seen, episodes)
-
-
-def disturb(seen: Floats, episodes: Episodes, random: Generator) -> Observation:
-    """What the real detector saw, as x, y and visibility [B, T, 33, 3], made too different to learn by heart."""
-    count, pace = len(seen), episodes.times * 2
-    error = 0.5 * random.standard_normal((count, 1, len(_LEADERS), 2)) + 0.4 * drift(random, pace, len(_LEADERS), 2)
-    error = error[:, :, _GROUP] * _WANDER[_GROUP, None] + 0.4 * _DETAIL * drift(random, pace, _COUNT, 2)
-    seen[..., :2] += error / length(episodes.positions[:, :, :1] - episodes.camera_position[:, None, None])
     return _observation(random, seen, episodes)
 
 
@@ -105,20 +116,22 @@ def _observation(random: Generator, seen: Floats, episodes: Episodes) -> Observa
     return Observation(rays, seen[..., 2:], episodes.edges[:, None].repeat(seen.shape[1], 1))
 
 
-def _misplaced(random: Generator, count: int) -> Floats:
+def _misplaced(random: Generator, mimicked: Floats) -> Floats:
     """[B, 1, 33, 3]: where the landmarks sit on each body. The two sides mostly agree."""
+    count = len(mimicked)
     own = random.standard_normal((count, len(_LEADERS), 3))[:, _GROUP] * _MISPLACED[_GROUP, None]
     own += random.standard_normal((count, _COUNT, 3)) * _DETAIL
+    own *= random.uniform(0.4, 1.25, (count, 1, 1))
     offsets = _USUAL + 0.85 * own + 0.5 * own[:, OTHER_LANDMARK] * FLIP
     offsets[:, _HIPS, 0] = _USUAL[_HIPS, 0] + 0.55 * (offsets - _USUAL)[:, _HIPS, 0]
     level = offsets[:, _HIPS, 1:].mean(1, keepdims=True)
     offsets[:, _HIPS, 1:] = level + 0.3 * (offsets[:, _HIPS, 1:] - level)
     offsets[:, _FINGERS + _SOLES] *= random.uniform(0.75, 1.2, (count, 1, 1))
-    placed: Floats = offsets[:, None].astype(np.float32)
+    placed: Floats = (offsets[:, None] - mimicked * (_USUAL - LANDMARK_OFFSETS)).astype(np.float32)
     return placed
 
 
-def _habits(random: Generator, flat: Floats) -> Floats:
+def _quirks(random: Generator, flat: Floats) -> Floats:
     """[B, T, 13, 2] of about unit spread: errors that come back whenever the pose does, and so never average away."""
     pose = (flat[:, :, _LEADERS] - flat[:, :, _HIPS].mean(2, keepdims=True)).reshape(*flat.shape[:2], -1)
     mixed = pose @ random.normal(0, 1.6, (len(flat), pose.shape[-1], pose.shape[-1]))

@@ -153,6 +153,6 @@ def _cameras(random: Generator, world: Floats, positions: Floats) -> tuple[Float
     aim[:, 1] += spare[:, 1] * random.uniform(-0.7, 0.7, count)
     back = unit(position - aim)
     pitch, yaw = -np.arcsin(back[:, 1]), np.arctan2(back[:, 0], back[:, 2])
-    roll = random.normal(0, np.where(chance(random, 0.15, count), 0.12, 0.02))
+    roll = random.normal(0, random.choice([0.02, 0.1, 0.3], count, p=[0.8, 0.13, 0.07]))
     rotation = rot.about("y", yaw) @ rot.about("x", pitch) @ rot.about("z", roll)
     return position.astype(np.float32), rotation.astype(np.float32), edges.astype(np.float32)

@@ -20,16 +20,11 @@ _CHUNK = 36  # frames that a gradient reaches back through; the memory carries o
 _USES = 2  # of each batch, as making one takes a third as long as learning from it
 _INTERLEAVED = 12  # batches under way at once, so that one step is unlike the next
 
-Source = Callable[[Generator, int, int], tuple[Episodes, Observation]]  # so many episodes, of so many frames
+Source = Callable[[Generator], tuple[Episodes, Observation]]  # a batch of episodes of EPISODE frames
 
 
-def train_network(
-    sources: list[tuple[Source, int]], steps: int, checkpoint: Path, report: Callable[[int, float], None]
-) -> bytes:
-    """Train on batches with so many episodes from each source, and return the network as ONNX.
-
-    `report` is given each step and its joint error in metres.
-    """
+def train_network(source: Source, steps: int, checkpoint: Path, report: Callable[[int, float], None]) -> bytes:
+    """The trained network as ONNX. `report` is given each step and its joint error in metres."""
     torch.manual_seed(0)
     random = np.random.default_rng()  # unseeded, so that a resumed run does not see the same episodes again
     network = LiftingNetwork()
@@ -37,15 +32,14 @@ def train_network(
 
     def losses() -> Iterator[tuple[Tensor, Tensor]]:
         while True:
-            parts = [examples(*source(random, count, EPISODE), random) for source, count in sources]
             batch = {
-                name: torch.from_numpy(np.concatenate([part[name].swapaxes(0, 1) for part in parts], 1, dtype="f4"))
-                for name in parts[0]
+                name: torch.from_numpy(np.ascontiguousarray(column.swapaxes(0, 1), np.float32))
+                for name, column in examples(*source(random), random).items()
             }
             for start in [*range(0, EPISODE, _CHUNK)] * _USES:
                 if not start:
                     memory = torch.zeros(batch["dt"].shape[1], *STATE)
-                truth = {name: column[start : start + _CHUNK].contiguous() for name, column in batch.items()}
+                truth = {name: column[start : start + _CHUNK] for name, column in batch.items()}
                 with torch.autocast("cpu", enabled=half):
                     answer, memory = network(truth["features"], truth["dt"], memory.detach())
                 yield lifting_loss(answer, truth)

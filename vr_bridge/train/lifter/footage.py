@@ -12,15 +12,14 @@ from vr_bridge.body import skeleton
 from vr_bridge.body.arrays import Floats
 from vr_bridge.body.camera import Camera, Lens
 from vr_bridge.body.frame import Frame
-from vr_bridge.body.landmarks import OTHER_LANDMARK, Landmark
+from vr_bridge.body.landmarks import Landmark
 from vr_bridge.body.motion import Motion
 from vr_bridge.detect.tracker import Tracker
 from vr_bridge.formats.joints import read_arrays, write_arrays
 from vr_bridge.lift.view import Observation
 from vr_bridge.mannequin.look import Look
 from vr_bridge.mannequin.studio import Studio
-from vr_bridge.train.lifter.detector import disturb
-from vr_bridge.train.lifter.episodes import Episodes, chance, draw_episodes
+from vr_bridge.train.lifter.episodes import Episodes, draw_episodes
 from vr_bridge.train.lifter.repertoire import Repertoire
 
 REEL = 25  # episodes in a file
@@ -55,27 +54,8 @@ def _detect(episodes: Episodes, row: int, random: Generator) -> Floats:
     return seen
 
 
-class Footage:
-    def __init__(self, paths: list[Path]) -> None:
-        reels = [read_arrays(path, (*_COLUMNS, "seen")) for path in paths]
-        columns = {name: np.concatenate([reel[name] for reel in reels]) for name in reels[0]}
-        found = columns["seen"][..., 2].any(-1).mean(1) > 0.7
-        self._columns = {name: column[found] for name, column in columns.items()}
-
-    def draw(self, random: Generator, count: int, frames: int) -> tuple[Episodes, Observation]:
-        """Episodes played back and forth from any frame, half of them mirrored."""
-        rows, last = random.integers(len(self._columns["seen"]), size=count), _FRAMES - 1
-        order = abs((np.arange(frames) + random.integers(2 * last, size=(count, 1))) % (2 * last) - last)
-        drawn = {name: column[rows] for name, column in self._columns.items()}
-        for name in ("times", "world", "positions", "contacts", "seen"):
-            drawn[name] = drawn[name][np.arange(count)[:, None], order]
-        drawn["times"] = abs(np.diff(drawn["times"], prepend=drawn["times"][:, :1])).cumsum(1)
-        other = chance(random, 0.5, count)
-        drawn["world"][other] = skeleton.mirror_rotations(drawn["world"][other])
-        drawn["positions"][other] = skeleton.mirror_positions(drawn["positions"][other])
-        drawn["contacts"][other] = drawn["contacts"][other, :, ::-1]
-        drawn["camera_position"][other] *= skeleton.FLIP
-        drawn["camera_rotation"][other] *= skeleton.FLIP[:, None] * skeleton.FLIP
-        drawn["seen"][other] = drawn["seen"][other][:, :, OTHER_LANDMARK] * skeleton.FLIP
-        episodes = Episodes(*(drawn[name] for name in _COLUMNS))
-        return episodes, disturb(drawn["seen"], episodes, random)
+def read_reels(paths: list[Path]) -> tuple[Episodes, Floats]:
+    """The episodes, and what the detector saw of them."""
+    reels = [read_arrays(path, (*_COLUMNS, "seen")) for path in paths]
+    *columns, seen = (np.concatenate([reel[name] for reel in reels]) for name in (*_COLUMNS, "seen"))
+    return Episodes(*columns), seen

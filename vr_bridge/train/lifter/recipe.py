@@ -9,12 +9,13 @@ from vr_bridge.body.motion import Motion
 from vr_bridge.lift.view import Observation
 from vr_bridge.train.lifter.detector import observe
 from vr_bridge.train.lifter.episodes import Episodes, draw_episodes
-from vr_bridge.train.lifter.fitting import train_network
-from vr_bridge.train.lifter.footage import Footage, film_reel
+from vr_bridge.train.lifter.fitting import EPISODE, train_network
+from vr_bridge.train.lifter.footage import film_reel, read_reels
+from vr_bridge.train.lifter.mimic import Mimic
 from vr_bridge.train.lifter.repertoire import Repertoire
 
-STEPS, REELS = 27_000, 45
-MODELLED, FILMED = 55, 9  # episodes in a batch
+STEPS, REELS, MIMIC_STEPS = 27_000, 45, 3000
+BATCH = 64  # episodes
 
 
 def train_lifter(sets: list[tuple[float, list[Motion]]], work: Path, share: float, say: Callable[[str], None]) -> bytes:
@@ -26,9 +27,11 @@ def train_lifter(sets: list[tuple[float, list[Motion]]], work: Path, share: floa
             say(f"Filming reel {seed + 1} of {len(reels)}")
             film_reel(repertoire, seed, path)
 
-    def modelled(random: Generator, count: int, frames: int) -> tuple[Episodes, Observation]:
-        episodes = draw_episodes(repertoire, random, count, frames)
-        return episodes, observe(episodes, random)
+    mimic = Mimic(*read_reels(reels), max(round(MIMIC_STEPS * share), 1))
+
+    def source(random: Generator) -> tuple[Episodes, Observation]:
+        episodes = draw_episodes(repertoire, random, BATCH, EPISODE)
+        return episodes, observe(episodes, random, mimic)
 
     steps = max(round(STEPS * share), 1)
 
@@ -36,4 +39,4 @@ def train_lifter(sets: list[tuple[float, list[Motion]]], work: Path, share: floa
         if step % 200 == 0:
             say(f"Step {step} of {steps}: joints are {1000 * error:.0f} mm off")
 
-    return train_network([(modelled, MODELLED), (Footage(reels).draw, FILMED)], steps, work / "lifter.pt", report)
+    return train_network(source, steps, work / "lifter.pt", report)
