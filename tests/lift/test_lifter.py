@@ -74,6 +74,15 @@ def test_a_spin_is_followed_all_the_way_round_with_no_flips():
     assert (np.vecdot(ours.rotations[:, MIDDLE, :3] * ours.rotations[:, MIDDLE, 3:], HINGES) > -0.05).all()
 
 
+def test_a_sudden_about_face_becomes_a_quick_turn():
+    take = dance()
+    frames = film(take)
+    frames[20:] = film(take, Camera.looking_at(LEVEL.lens, np.array([3.0, 1.1, -1.0]), np.array([0, 1.1, 0])))[20:]
+    hips = lift(frames).rotations[:, 0]
+    assert abs(hips[-1] @ hips[0]) < 0.8
+    assert np.vecdot(hips[1:], hips[:-1]).min() > np.cos(np.radians(40) / 2)
+
+
 def test_jump_leaves_the_floor():
     take = dance("jump")
     ours = lift(film(take))

@@ -31,7 +31,7 @@ class Footing:
     def step(
         self, world: Floats, limbs: Floats, offsets: Floats, said: Estimate, level: Floats, floor: float, dt: float
     ) -> tuple[Floats, Floats]:
-        """World rotations [22, 3, 3] and the limbs' bone directions [2, 4, 3] in the view -> rotations and positions.
+        """World rotations [22, 3, 3] and the limbs' bone directions [2, 4, 3] in the view -> rotations and the root.
 
         `level` turns the view to the world's axes, and `floor` is how far the floor is below the camera.
         """
@@ -58,7 +58,9 @@ class Footing:
         self._traveller.give_way(held @ moves[:, ::2] / max(held.sum(), 1), dt)
         rise, uppers[2:], lowers[2:] = reach(uppers[2:], lowers[2:], moves, self.contacts, world[HIPS, :, 2])
         root[1] += rise
-        world = aim_limbs(world, uppers, lowers)
-        positions = skeleton.place(world, root, offsets)
-        positions[:, 1] -= min(clearances(positions).min() + _SINK, 0)
-        return world, positions
+        return aim_limbs(world, uppers, lowers), root
+
+
+def above_floor(positions: Floats) -> Floats:
+    """The same pose [22, 3], raised if any part of it is in the floor."""
+    return positions - rot.IDENTITY[1] * min(float(clearances(positions).min()) + _SINK, 0)

@@ -12,9 +12,10 @@ from vr_bridge.body.stream import Keypoints, Pose
 from vr_bridge.lift.answer import LONGEST_STEP, proportioned
 from vr_bridge.lift.calibration import Calibration, Calibrator
 from vr_bridge.lift.estimator import Estimator
-from vr_bridge.lift.footing import Footing
+from vr_bridge.lift.footing import Footing, above_floor
 from vr_bridge.lift.library import Library, Matcher, load_library
 from vr_bridge.lift.refine import Refiner
+from vr_bridge.lift.steady import humanly_near
 from vr_bridge.lift.view import Observation, View
 from vr_bridge.models.network import Network, shipped
 
@@ -67,13 +68,17 @@ class Lifter:
         world = self._matcher.step(said.world, said.doubt, dt)
         limbs = self._refiner.step(world, skeleton.place(world, said.hips, offsets), view, dt)
         level = calibrator.level @ view.rotation
-        world, positions = self._footing.step(world, limbs, offsets, said, level, calibrator.camera_height, dt)
+        world, root = self._footing.step(world, limbs, offsets, said, level, calibrator.camera_height, dt)
 
-        self._rotations = rot.aligned(rot.to_quaternions(skeleton.to_local(world)), self._rotations)
+        wanted = rot.aligned(rot.to_quaternions(skeleton.to_local(world)), self._rotations)
+        self._rotations = humanly_near(wanted, self._rotations, dt)
+        if self._rotations is not wanted:
+            world = skeleton.to_world(rot.from_quaternions(self._rotations))
+        positions = above_floor(skeleton.place(world, root, offsets)) * self._size + (0, 0, CAMERA_DISTANCE)
+
         seen = view.observation.visibility[_WITNESSES, 0].max(1)
         self._inferred: Bools = seen < np.where(self._inferred, 0.5, 0.3)
         confidence = np.where(self._inferred, 0.45, 1) / (1 + (said.doubt / 0.12) ** 2)
-        positions = positions * self._size + (0, 0, CAMERA_DISTANCE)
         return Pose(keypoints.time, positions, self._rotations, confidence, self._inferred, self._footing.contacts)
 
     def _start_afresh(self) -> None:

@@ -73,6 +73,7 @@ def draw_episodes(repertoire: Repertoire, random: Generator, count: int, frames:
     moving = slice(Joint.Spine, Joint.LeftUpperLeg)
     busy = (length(np.diff(local, axis=1, prepend=local[:, :1])).sum((2, 3)) * 0.5).cumsum(1)
     stray[:, :, moving] = 0.6 * stray[:, :, moving] + 0.8 * drift(random, busy, moving.stop - moving.start, 3)
+    stray[:, :, [Joint.Neck, Joint.Head]] *= 1 + 1.5 * chance(random, 0.15, count, 1, 1, 1)
     lifted = 1 - ndimage.uniform_filter1d(ndimage.maximum_filter1d(contacts, 5, 1), 5, 1)
     pointed = lifted * (0.6 + drift(random, busy, 2)) + chance(random, 0.25, count, 1, 1) * drift(random, busy, 2).clip(
         0
@@ -139,6 +140,7 @@ def _cameras(random: Generator, world: Floats, positions: Floats) -> tuple[Float
     distance = np.where(near, random.uniform(1.1, 2.6, count), random.uniform(2.4, 6, count))
     distance = np.maximum(distance, reach + 0.9)
     height = np.where(chance(random, 0.7, count), random.uniform(0.7, 1.6, count), random.uniform(0.1, 2.6, count))
+    height -= chance(random, 0.02, count) * 0.5 * distance  # she is on a stage
     position = np.stack([distance * np.sin(facing), height, distance * np.cos(facing)], -1)
 
     wide = np.tan(np.radians(random.uniform(55, 85, count)) / 2)
