@@ -1,6 +1,8 @@
 """The whole pipeline beside stock MediaPipe Pose: process against process, on the same videos. Linux and macOS.
 
 python benchmarks/speed.py DATA [--rounds 3]
+
+The live rate needs a machine that is otherwise idle.
 """
 
 import argparse
