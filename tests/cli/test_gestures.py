@@ -24,7 +24,7 @@ def test_recognize_prints_a_line_an_event_with_the_path_as_typed(bridge, tmp_pat
     write_joints(tmp_path / "kick.npz", demonstrate("kick").motion)
     (event,) = lines(bridge("recognize", "./kick.npz", "--json"))
     assert (event["file"], event["gesture"], event["side"]) == ("./kick.npz", "kick", "right")
-    assert (1 < event["time"] < 2, 0.5 < event["confidence"] <= 1) == (True, True)
+    assert (1 < event["time"] < 2, 0.4 <= event["confidence"] <= 1) == (True, True)
 
 
 def test_recognize_reads_video_and_goes_on_past_a_bad_file(bridge, wave_video, tmp_path):
@@ -68,3 +68,16 @@ def test_a_damaged_gesture_is_named_and_can_be_removed(bridge, bridge_home, bows
     path.write_bytes(b"torn")
     assert path.name in bridge("gestures").err
     assert (bridge("gestures", "remove", "bow").code, bridge("gestures").code) == (0, 0)
+
+
+def test_export_never_writes_over_a_take(bridge, bows):
+    bridge("teach", "bow", *bows)
+    before = bows[0].read_bytes()
+    assert "not a taught gesture" in bridge("gestures", "export", "bow", "--out", bows[0]).err
+    assert bows[0].read_bytes() == before
+
+
+def test_live_teaching_from_a_source_that_ends_too_soon_keeps_nothing(bridge, bridge_home, wave_video):
+    outcome = bridge("teach", "hello", "--source", wave_video)
+    assert (outcome.code, "Example 1 of 5" in outcome.err, "source ended" in outcome.err) == (1, True, True)
+    assert not (bridge_home / "gestures").exists()

@@ -32,7 +32,7 @@ def test_each_demonstration_fires_its_gesture_once_and_in_good_time(name, fps):
     (gesture,), (cue,) = recognize(take.motion), take.cues
     assert (gesture.name, gesture.side) == (name, cue.side)
     assert cue.start < gesture.time < cue.end + 0.4
-    assert 0.5 <= gesture.confidence <= 1
+    assert 0.4 <= gesture.confidence <= 1
 
 
 def test_new_styles_are_recognised_and_everyday_movement_is_not():

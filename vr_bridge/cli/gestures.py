@@ -1,7 +1,7 @@
 """`vr-bridge recognize`, `teach`, `gestures` and `train gestures`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -132,9 +132,10 @@ def remove(name: Name) -> None:
 @gestures.command()
 def export(name: Name, out: Annotated[Path, typer.Option(metavar="FILE", help="Such as bow.gesture.")]) -> None:
     """Write a taught gesture to a file, to share it. The file holds joint positions, and no picture."""
-    from vr_bridge.formats.taught import write_taught
+    from vr_bridge.formats.taught import read_taught, write_taught
     from vr_bridge.store.gestures import find_taught
 
+    _spare(out, read_taught, "a taught gesture")
     write_taught(out, find_taught(name))
     show(f"Wrote {out}.")
 
@@ -172,11 +173,11 @@ def train_gestures(
     """Train the graph network on labelled clips, and show how it does on people whom it has not seen."""
     options.require_torch()
     from vr_bridge.formats.atomic import replacing
+    from vr_bridge.recognize.spotter import open_network
     from vr_bridge.train.gestures import folder as training
 
     settings, partition = options.settings(models=models), training.partition_named(method)
-    if out.is_dir():
-        raise BridgeError(f"{out} is a folder. Give --out the name of a file, such as gestures.onnx.")
+    _spare(out, open_network, "a gesture network")
     clips = training.read_clips(folder, lambda path: _read(path, settings, None), remark)
     with replacing(out) as draft, progress("Training") as report:
         confusion, model = training.train_on(clips, partition, quick, report)
@@ -200,6 +201,17 @@ def _show_confusion(confusion: "Confusion") -> None:
     else:
         show(f"Accuracy on every second clip: {confusion.accuracy:.1%}.")
         remark("For a cross-subject test, name the clips of two or more people like s01_take1.npz.")
+
+
+def _spare(out: Path, read: Callable[[Path], object], kind: str) -> None:
+    """A slip in --out must not cost her a take."""
+    if out.is_dir():
+        raise BridgeError(f"{out} is a folder. Give --out the name of a file.")
+    try:
+        if out.exists() and out.stat().st_size:
+            read(out)
+    except BridgeError:
+        raise BridgeError(f"{out} exists and is not {kind}. Give --out another name.") from None
 
 
 def _read(path: Path, settings: "Settings", mirrored: bool | None) -> "Motion":

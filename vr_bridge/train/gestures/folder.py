@@ -14,7 +14,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from vr_bridge.body.arrays import Floats
 from vr_bridge.body.motion import Motion
 from vr_bridge.errors import BridgeError
-from vr_bridge.formats.motion import MOTION_SUFFIXES
+from vr_bridge.formats.motion import TAKE_SUFFIXES, motion_files
 from vr_bridge.formats.scene import not_among
 from vr_bridge.mannequin.choreography import perform
 from vr_bridge.recognize.features import RATE, mirror, resample, ticks_of
@@ -30,7 +30,6 @@ NOTHING = "none"  # the label of clips in which nothing should fire
 _BATCH, _IDLE = 16, 2  # clips in a batch, and how many of those are generated standing and dance
 _LONGEST = round(8 * RATE)  # ticks of one clip in a batch
 _AFTERWARD = 4  # ticks
-_SUFFIXES = (*MOTION_SUFFIXES, ".mp4", ".mov", ".avi", ".mkv", ".webm")
 _HANDED = re.compile(r"left|right|clockwise|(?<![a-z])(c?cw|l|r)(?![a-z])", re.IGNORECASE)
 
 
@@ -64,10 +63,11 @@ def read_clips(folder: Path, read: Callable[[Path], Motion], warn: Callable[[str
     if not folder.is_dir():
         raise BridgeError(f"{folder} is not a folder.")
     clips = []
-    for path in sorted(folder.glob("*/**/*")):
-        label, subject, *deeper = parts = path.relative_to(folder).parts
-        if path.suffix.lower() not in _SUFFIXES or any(part.startswith((".", "__MACOSX")) for part in parts):
+    for path in motion_files(folder, TAKE_SUFFIXES):
+        if path.parent == folder:
+            warn(f"Leaving out {path}: it is in no label's folder.")
             continue
+        label, subject, *deeper = path.relative_to(folder).parts
         if len(ticks := ticks_of(read(path))) < 3:
             warn(f"Leaving out {path}: the dancer is hardly seen in it.")
         else:

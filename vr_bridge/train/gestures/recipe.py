@@ -22,10 +22,10 @@ from vr_bridge.train.gestures.scenes import BODY_GESTURES, Recordings, draw_scen
 from vr_bridge.train.gestures.windows import LEFT, NAMES, NONE, RIGHT, TICKS, UNSURE, Windows, cut_window, mirror_labels
 
 BATCH = 16
-WINDOWS, LIFTED, STEPS = 40_000, 0.05, 14_000
+WINDOWS, LIFTED, STEPS = 33_500, 0.045, 9000
 _KEPT_OUT = ("_d06_", "_d12_", "_d27_")  # training dancers on whom the thresholds are chosen
-_CAUTION = {"arms": 2.0, "body": 1.0, "held": 1.0}  # log-odds of further evidence that it takes while she dances
-_THRESHOLDS = {"arms": 0.6, "body": 0.5, "held": 0.6}  # chosen on generated takes and on dancers kept out of training
+_CAUTION = {"arms": 3.3, "body": 1.0, "held": 2.0}  # log-odds of further evidence that it takes while she dances
+_THRESHOLDS = {"arms": 0.4, "body": 0.4, "held": 0.6}  # chosen on generated takes and on dancers kept out of training
 
 
 def read_recordings(data: Path) -> tuple[Recordings, Recordings]:
