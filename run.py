@@ -36,7 +36,7 @@ def install(testing: bool) -> None:
     if not any(PYTHON.parent.glob("pip*")) or not PYTHON.exists():
         step([sys.executable, "-m", "venv", "--clear", VENV], "Python could not make a virtual environment.")
     step(
-        [PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[test]" if testing else "."],
+        [PYTHON, "-m", "pip", "install", "-qq", "--editable", ".[test]" if testing else "."],
         "The install failed; pip says why above. It needs to reach PyPI and the npm registry. See docs/install.md.",
     )
     for done in {stamp, VENV / "installed"}:
