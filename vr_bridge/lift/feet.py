@@ -21,8 +21,8 @@ class FootLock:
     The foot may still pivot or raise its heel, and one that really slides drags its pin along.
     """
 
-    plant: float = 0.0  # the logit of contact above which a foot is planted
-    release: float = -0.6  # and that below which it is let go
+    plant: float = -0.6  # the logit of contact above which a foot is planted
+    release: float = -1.1  # and that below which it is let go
     slack: float = 0.07  # m that the tracked foot may stray across the picture before it drags the pin
     depth_slack: float = 0.18  # m toward the camera or away, where tracking is less sure
     turn_slack: float = 0.35  # radians, likewise
@@ -30,7 +30,7 @@ class FootLock:
 
     def __post_init__(self) -> None:
         self.planted = False
-        self._ball: Floats = np.zeros(3)
+        self._ball: Floats | None = None  # where it was last shown
         self._rotation: Floats = rot.IDENTITY
         self._offset: Floats = np.zeros(3)  # from the tracked ankle to the shown one
         self._turn: Floats = np.zeros((3, 3))  # likewise for the rotation
@@ -45,9 +45,12 @@ class FootLock:
             shown, turned = ankle + self._offset, rotation + self._turn
             turned = rot.from_axes(turned[:, 0], turned[:, 1]) if abs(self._turn).max() > 1e-3 else rotation
             shown[1] = max(shown[1], _resting_height(turned))
+            self._ball = shown + turned @ _TOES
             return shown, turned
+        if self._ball is None:
+            self._ball = ball
         if not was_planted:
-            self._ball, self._rotation = ball + self._offset, rotation
+            self._rotation = rotation
             if rotation[1, 1] > math.cos(self.turn_slack * 0.7):
                 self._rotation = rot.from_axes(rotation[:, 0], rot.IDENTITY[1])  # nearly flat is flat
         x, _, z = (ball - self._ball).tolist()
