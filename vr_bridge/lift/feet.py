@@ -42,8 +42,9 @@ class FootLock:
         if not self.planted:
             keep = 1 - fade(dt, self.release_half_life)
             self._offset, self._turn = self._offset * keep, self._turn * keep
-            shown, turned = ankle + self._offset, rotation + self._turn
-            turned = rot.from_axes(turned[:, 0], turned[:, 1]) if abs(self._turn).max() > 1e-3 else rotation
+            shown, turned = ankle + self._offset, rotation
+            if abs(self._turn).max() > 1e-3:
+                turned = rot.from_axes(*(rotation + self._turn).T[:2])
             shown[1] = max(shown[1], _resting_height(turned))
             self._ball = shown + turned @ _TOES
             return shown, turned

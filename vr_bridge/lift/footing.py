@@ -63,4 +63,6 @@ class Footing:
 
 def above_floor(positions: Floats) -> Floats:
     """The same pose [22, 3], raised if any part of it is in the floor."""
-    return positions - rot.IDENTITY[1] * min(float(clearances(positions).min()) + _SINK, 0)
+    raised = positions.copy()
+    raised[:, 1] -= min(clearances(positions).min() + _SINK, 0)
+    return raised

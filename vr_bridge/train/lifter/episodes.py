@@ -66,7 +66,9 @@ def draw_episodes(repertoire: Repertoire, random: Generator, count: int, frames:
     local, travel, clearance, contacts = _perform(repertoire, random, times)
     for arms, probability in (([*_ARMS[0], *_ARMS[1]], 0.15), (_ARMS[0], 0.07), (_ARMS[1], 0.07)):
         if len(rows := np.flatnonzero(chance(random, probability, count))):
-            local[np.ix_(rows, range(frames), arms)] = _perform(repertoire, random, times[rows])[0][:, :, arms]
+            local[np.ix_(rows, np.arange(frames), np.array(arms))] = _perform(repertoire, random, times[rows])[0][
+                :, :, arms
+            ]
 
     # Below the hips only the ankles stray over time, so that the ball of a planted foot stays where it is.
     stray = random.standard_normal((count, 1, len(Joint), 3)).repeat(frames, 1)

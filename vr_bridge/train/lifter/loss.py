@@ -23,13 +23,13 @@ def _length(vectors: Tensor, dim: int = -2) -> Tensor:
 def lifting_loss(answer: Tensor, truth: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
     """The loss, and the mean error of the ten main joints in metres."""
     said = {name: answer[..., slot] for name, slot in SLOTS.items()}
-    raw_along, raw_across = (said[name].unflatten(-1, (3, -1)) for name in ("along", "across"))
+    raw_along, raw_across = (torch.unflatten(said[name], -1, (3, -1)) for name in ("along", "across"))
     along = raw_along / _length(raw_along)
     across = raw_across - along * (raw_across * along).sum(-2, keepdim=True)
     across = across / _length(across)
     third = across.roll(-1, -2) * along.roll(1, -2) - across.roll(1, -2) * along.roll(-1, -2)
     offsets = torch.einsum("tbij,jik->ktbj", truth["offsets"], _PARENT_AXES)[..., None, :]
-    bones = sum((axis @ _OF_PARENT) * offset for axis, offset in zip((across, along, third), offsets, strict=True))
+    bones = across @ _OF_PARENT * offsets[0] + along @ _OF_PARENT * offsets[1] + third @ _OF_PARENT * offsets[2]
     miss = (bones @ _SUM_BONES - truth["positions"]) @ _CENTRED
     error = _length(miss)[..., 0, :]
 
@@ -60,4 +60,4 @@ def lifting_loss(answer: Tensor, truth: dict[str, Tensor]) -> tuple[Tensor, Tens
         changes, steady = [change[1:] - change[:-1] for change in changes], steady[1:] * steady[:-1]
         for change, weight in zip(changes, weights, strict=True):
             loss = loss + strength * (_length(change)[..., 0, :] @ weight * steady).mean()
-    return loss, (error[..., _MAIN].mean(-1) * usable).sum().detach() / usable.sum()
+    return loss, (error[..., torch.from_numpy(_MAIN)].mean(-1) * usable).sum().detach() / usable.sum()

@@ -33,7 +33,8 @@ class Mimic:
         points, reach = flatten(episodes, place_landmarks(episodes.world, episodes.positions))
         counts = (seen[..., 2] > 0) & (abs(points[..., :2] / reach) < episodes.edges[:, None, None]).all(-1)
         wanted = np.concatenate([(seen[..., :2] * reach - points[..., :2]) / _UNIT, seen[..., 2:]], -1)
-        points, wanted, counts = (array[counts.any(-1)] for array in (points, wanted, counts))
+        found = counts.any(-1)
+        points, wanted, counts = points[found], wanted[found], counts[found]
         features = torch.from_numpy(_features(np.concatenate([points, points[:, OTHER_LANDMARK] * FLIP])))
         targets = torch.from_numpy(np.concatenate([wanted, wanted[:, OTHER_LANDMARK] * FLIP])).float()
         weights = torch.from_numpy(np.concatenate([counts, counts[:, OTHER_LANDMARK]]))

@@ -15,10 +15,8 @@ def feature_mirror() -> tuple[Ints, Floats]:
     rays = np.concatenate([random.normal(0, 0.1, (*shape, 2)), np.full((*shape, 1), -1)], -1)
     visibility = random.uniform(-0.2, 1, (*shape, 1)).clip(0)
     edges, dt = random.uniform(0.2, 0.6, (shape[1], 2)), random.uniform(0.1, 0.5, (shape[1], 1))
-    frames = [Observation(*columns, edges) for columns in zip(rays, visibility, strict=True)]
-    mirrored = [
-        Observation(*(column[:, OTHER_LANDMARK] for column in (o.rays * FLIP, o.visibility)), edges) for o in frames
-    ]
+    frames = [Observation(rays[frame], visibility[frame], edges) for frame in (0, 1)]
+    mirrored = [Observation(o.rays[:, OTHER_LANDMARK] * FLIP, o.visibility[:, OTHER_LANDMARK], edges) for o in frames]
     plain, other = (View(now).features(before, dt) for now, before in (frames, mirrored))
     gaps = np.array([abs(other[:, :, None] - sign * plain[:, None]).max(0) for sign in (1, -1)])
     assert gaps.min((0, 2)).max() < 1e-3, "a feature has no mirror image"
