@@ -23,8 +23,8 @@ class FootLock:
 
     plant: float = -0.6  # the logit of contact above which a foot is planted
     release: float = -1.1  # and that below which it is let go
-    slack: float = 0.07  # m that the tracked foot may stray across the picture before it drags the pin
-    depth_slack: float = 0.18  # m toward the camera or away, where tracking is less sure
+    slack: float = 0.05  # m that the tracked foot may stray across the picture before it drags the pin
+    depth_slack: float = 0.13  # m toward the camera or away, where tracking is less sure
     turn_slack: float = 0.35  # radians, likewise
     release_half_life: float = 0.04  # s
 

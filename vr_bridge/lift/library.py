@@ -98,9 +98,9 @@ class Matcher:
     """
 
     nearest = 8  # poses in a blend
-    lost = 0.07  # m; when the best successor is further than this, the whole library is searched
+    lost = 0.12  # m; when the best successor is further than this, the whole library is searched
     width = 0.02  # m; a pose whose misfit is this much worse than the best, in quadrature, weighs 1/e as much
-    pull = 0.5  # the largest share that the library gets
+    pull = 0.6  # the largest share that the library gets
     half_life = 0.08  # s, of the correction alone, which therefore adds no lag
 
     def __init__(self, library: Library) -> None:

@@ -15,7 +15,7 @@ class Traveller:
 
     across_half_life = 0.1  # s
     depth_half_life = 0.15  # s
-    strain_half_life = 0.15  # s
+    strain_half_life = 0.1  # s
 
     def __init__(self) -> None:
         self._place: Floats | None = None

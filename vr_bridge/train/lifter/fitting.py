@@ -53,5 +53,5 @@ def train_network(source: Source, steps: int, checkpoint: Path, report: Callable
         error = joint_error.item()
         return loss
 
-    loop.fit(network, next_loss, steps, 2.5e-3, 0.05, checkpoint, lambda step, _: report(step, error))
+    loop.fit(network, next_loss, steps, 1.5e-3, 0.05, checkpoint, lambda step, _: report(step, error))
     return loop.export(network, [torch.zeros(1, FEATURES), torch.ones(1, 1), torch.zeros(1, *STATE)])
