@@ -37,10 +37,13 @@ def test_points_go_to_their_landmarks(tmp_path, count, places):
     assert np.count_nonzero(keypoints.visibility) == {18: 17, 25: 21}[count]
 
 
-def test_a_missing_point_has_no_visibility(tmp_path):
+@pytest.mark.parametrize("missing", [(0, 0, 0), (np.nan, np.nan, 0.1), (None, None, None)])
+def test_a_missing_point_has_no_visibility(tmp_path, missing):
     body = person()
-    body["pose_keypoints_2d"][12:15] = 0, 0, 0
-    assert only(write(tmp_path / "a.json", {"people": [body]})).visibility[Landmark.RightWrist] == 0
+    body["pose_keypoints_2d"][12:15] = missing
+    keypoints = only(write(tmp_path / "a.json", {"people": [body]}))
+    assert keypoints.visibility[Landmark.RightWrist] == 0
+    assert np.isfinite(keypoints.points).all()
 
 
 def test_a_folder_is_timed_by_its_frame_numbers(tmp_path):

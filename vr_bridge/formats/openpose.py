@@ -1,6 +1,6 @@
 """OpenPose's JSON keypoints, in its COCO-18 and BODY_25 layouts."""
 
-import codecs
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from vr_bridge.body.stream import Keypoints
 from vr_bridge.errors import BridgeError
 
 USUAL_FPS = 30.0
-LARGEST_FILE = 500_000_000  # bytes
+LARGEST_FILE = 200_000_000  # bytes; reading takes several times as much memory
 MOST_IN_A_FRAME = 32  # people; the least certain of any more are left out
 
 # OpenPose's points in its order. A dash is one that we lack: the neck, the middle of the hips, a small toe.
@@ -30,8 +30,8 @@ _USUAL_SIZES = [(640, 480), (1280, 720), (720, 1280), (1920, 1080), (1080, 1920)
 
 
 class _Person(msgspec.Struct):
-    pose_keypoints_2d: list[float] = []
-    pose_keypoints: list[float] = []  # its name before OpenPose 1.3
+    pose_keypoints_2d: list[float | None] = []
+    pose_keypoints: list[float | None] = []  # its name before OpenPose 1.3
 
 
 class _Frame(msgspec.Struct):
@@ -103,11 +103,12 @@ def _read_file(path: Path) -> list[Floats]:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise BridgeError(f"{path} is larger than {LARGEST_FILE // 10**6} MB. Split it into a file for each frame.")
-        found = msgspec.json.decode(path.read_bytes().removeprefix(codecs.BOM_UTF8), type=_Frame | list[_Frame])
+        # Python programs that write this format give NaN for a missing point, which a strict reader refuses.
+        found = msgspec.convert(json.loads(path.read_bytes()), _Frame | list[_Frame])
     except OSError as error:
         raise BridgeError(f"Cannot read {path}: {error.strerror}.") from error
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise BridgeError(f"{path} is not OpenPose's JSON in UTF-8: {error}.") from error
+    except (msgspec.ValidationError, ValueError, RecursionError) as error:
+        raise BridgeError(f"{path} is not OpenPose's JSON: {error}.") from error
     return [_people(frame, path) for frame in (found if isinstance(found, list) else [found])]
 
 
@@ -119,7 +120,8 @@ def _people(frame: _Frame, path: Path) -> Floats:
             continue
         if len(values) % 3 or len(values) // 3 not in _LAYOUTS:
             raise BridgeError(f"A person in {path} has {len(values)} numbers. COCO-18 has 54, and BODY_25 has 75.")
-        points = np.array([*values, 0, 0, 0]).reshape(-1, 3)[_LAYOUTS[len(values) // 3]]
+        points = np.array([*values, 0, 0, 0], float).reshape(-1, 3)[_LAYOUTS[len(values) // 3]]
+        points[np.isnan(points).any(1)] = 0
         if np.abs(points).max() > 1e5:
             raise BridgeError(f"A point in {path} is far outside any picture.")
         points[:, 2] = points[:, 2].clip(0, 1)
