@@ -34,7 +34,8 @@ def install(testing: bool) -> None:
         return
     print(f"Installing vr-bridge into {VENV}. This takes a minute or two.", file=sys.stderr, flush=True)
     if not any(PYTHON.parent.glob("pip*")) or not PYTHON.exists():
-        step([sys.executable, "-m", "venv", "--clear", VENV], "Python could not make a virtual environment.")
+        afresh = [] if PYTHON.exists() else ["--clear"]  # one that only lacks pip, as uv's do, keeps its packages
+        step([sys.executable, "-m", "venv", *afresh, VENV], "Python could not make a virtual environment.")
     step(
         [PYTHON, "-m", "pip", "install", "-qq", "--editable", ".[test]" if testing else "."],
         "The install failed; pip says why above. It needs to reach PyPI and the npm registry. See docs/install.md.",
