@@ -39,7 +39,7 @@ async def read(url: str, pause: float = 0.0) -> np.ndarray:
         async with connect(url, proxy=None, max_queue=1) as socket:
             async for data in socket:
                 if (message := msgpack.unpackb(data))["type"] == "pose":
-                    poses.append((message["time"], time.monotonic() - message["time"]))
+                    poses.append((message["time"], time.perf_counter() - message["time"]))
                     await asyncio.sleep(pause)
     return np.array([pose for pose in poses if pose[0] > poses[0][0] + WARM_UP])
 

@@ -2,7 +2,9 @@ import os
 import shutil
 import signal
 import sys
+import threading
 from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from hypothesis import settings
@@ -51,10 +53,9 @@ def bridge(capfd, monkeypatch):
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["vr-bridge", *map(str, arguments)])
-        on_terminate = signal.getsignal(signal.SIGTERM)
-        with pytest.raises(SystemExit) as ending:
+        with monkeypatch.context() as patch, pytest.raises(SystemExit) as ending:
+            patch.setattr(signal, "signal", lambda *_: None)  # pytest keeps its own handlers
             main()
-        signal.signal(signal.SIGTERM, on_terminate)
         return Outcome(ending.value.code or 0, *capfd.readouterr())
 
     return run
@@ -78,3 +79,29 @@ def wave_video(tmp_path_factory, studio, waving):
     path = tmp_path_factory.mktemp("video") / "wave.mp4"
     write_video(path, studio.film([waving]))
     return path
+
+
+@pytest.fixture
+def web(monkeypatch):
+    """`web(body, kind)` is the URL of a server on loopback that sends it. With no body, it asks for a password."""
+    monkeypatch.setenv("no_proxy", "*")
+    answer = {}
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200 if answer["body"] else 401)
+            self.send_header("Content-Type", answer["kind"])
+            if answer["kind"].startswith("video/"):
+                self.send_header("Content-Length", str(len(answer["body"] or b"")))
+            self.end_headers()
+            self.wfile.write(answer["body"] or b"")
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+
+        def offer(body, kind="video/mp4"):
+            answer.update(body=body, kind=kind)
+            return f"http://127.0.0.1:{server.server_port}/video"
+
+        yield offer
+        server.shutdown()

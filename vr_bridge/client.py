@@ -37,7 +37,7 @@ class Client:
         self._url = f"ws://127.0.0.1:{port}/ws?role={role}"
         self._ids = itertools.count(1)
         self._unread: deque[protocol.FromServer] = deque()  # what arrived while a request waited for its answer
-        self._subscription: protocol.Subscribe | None = None
+        self._subscription = protocol.Subscribe()
         self._seq = 0
         self._opened = ExitStack()
         self._connect(self._url)
@@ -58,7 +58,8 @@ class Client:
         """The next message. Raises `TimeoutError` when none comes in time."""
         while True:
             message = self._unread.popleft() if self._unread else self._read(timeout)
-            if not protocol.is_stale(message, self.now()):
+            # What was on its way before the server heard of the subscription is filtered here.
+            if self._subscription.admits(message) and not protocol.is_stale(message, self.now()):
                 return message
 
     def record(self, seconds: float) -> list[Pose]:
@@ -78,14 +79,14 @@ class Client:
 
     def now(self) -> float:
         """The time on the server's clock."""
-        return time.monotonic() + self._clock_offset
+        return time.perf_counter() + self._clock_offset
 
     def ping(self) -> float:
         """Set `now` by the server's clock again, and return the round trip in seconds."""
-        sent = time.monotonic()
+        sent = time.perf_counter()
         answer = self._ask(protocol.Ping())
         self._clock_offset = answer.time - sent  # the answer may have queued behind poses; the ping did not
-        return time.monotonic() - sent
+        return time.perf_counter() - sent
 
     def subscribe(self, dancers: Sequence[str] | None = None, types: Sequence[str] | None = None) -> None:
         """Receive only these dancers and types of message; None means all."""
@@ -109,8 +110,7 @@ class Client:
         """Connect again, and go on after the last event. `hello.resumed` says whether the server could."""
         self.close()
         self._connect(f"{self._url}&run={self.hello.run}&after={self._seq}")
-        if self._subscription:
-            self._ask(self._subscription)
+        self._ask(self._subscription)
 
     def close(self) -> None:
         self._opened.close()
@@ -127,7 +127,7 @@ class Client:
         except BridgeError:
             self.close()
             raise
-        self._clock_offset = self.hello.time - time.monotonic()
+        self._clock_offset = self.hello.time - time.perf_counter()
         if not self.hello.resumed:
             self._seq = self.hello.seq
 
@@ -163,7 +163,10 @@ class Client:
         with suppress(ConnectionClosed):  # reading says why
             self._socket.send(protocol.encode(request))
         while True:
-            message = self._read(PATIENCE)
+            try:
+                message = self._read(PATIENCE)
+            except TimeoutError as error:
+                raise BridgeError("The server has stopped answering.") from error
             if isinstance(message, protocol.Ok) and message.id == request.id:
                 return message
             if isinstance(message, protocol.Error) and message.id == request.id:

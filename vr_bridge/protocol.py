@@ -22,7 +22,7 @@ Side: TypeAlias = Literal["left", "right", "both"]
 View: TypeAlias = Literal["front", "side", "behind", "above", "mirror"]
 Topic: TypeAlias = Literal["camera", "scene", "gestures"]
 Arguments: TypeAlias = dict[str, str | bool | int | float]
-RequestId: TypeAlias = int | str | None
+RequestId: TypeAlias = int | float | str | None
 
 
 class Skeleton(msgspec.Struct, frozen=True):
@@ -179,6 +179,13 @@ class Subscribe(Request, tag="subscribe", kw_only=True):
 
     dancers: list[str] | None = None
     types: list[str] | None = None
+
+    def admits(self, message: ServerMessage) -> bool:
+        """The greeting and answers always pass, and what concerns the whole room passes any choice of dancers."""
+        return isinstance(message, Hello | Ok | Error) or (
+            (self.dancers is None or not message.dancer or message.dancer in self.dancers)
+            and (self.types is None or type_of(type(message)) in self.types)
+        )
 
 
 class SetScene(Request, tag="set_scene", kw_only=True):

@@ -1,6 +1,4 @@
-import threading
 from fractions import Fraction
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import av
 import numpy as np
@@ -32,27 +30,3 @@ def film(tmp_path, card):
         return path
 
     return write
-
-
-@pytest.fixture
-def web(monkeypatch):
-    """`web(body, kind)` is the URL of a server on loopback that sends it. With no body, it asks for a password."""
-    monkeypatch.setenv("no_proxy", "*")
-    answer = {}
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200 if answer["body"] else 401)
-            self.send_header("Content-Type", answer["kind"])
-            self.end_headers()
-            self.wfile.write(answer["body"] or b"")
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-
-        def offer(body, kind="video/mp4"):
-            answer.update(body=body, kind=kind)
-            return f"http://127.0.0.1:{server.server_port}/video"
-
-        yield offer
-        server.shutdown()

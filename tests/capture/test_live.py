@@ -58,13 +58,13 @@ def test_a_slow_reader_gets_the_newest_frame(card):
         times.append(frame.time)
         first_read.set()
         all_sent.wait(5)
-    assert (times, live.dropped) == ([0, 9], 8)
+    assert times == [0, 9]
 
 
 def test_a_file_plays_at_its_own_speed_on_the_monotonic_clock(film):
-    path, start = film(times=[0, 100, 400]), time.monotonic()
+    path, start = film(times=[0, 100, 400]), time.perf_counter()
     with open_live(str(path)) as live:
-        stamps = [(frame.time, time.monotonic()) for frame in live]
+        stamps = [(frame.time, time.perf_counter()) for frame in live]
     assert stamps[-1][0] >= start + 0.4
     assert all(start <= stamp <= now + 0.02 for stamp, now in stamps)
 
@@ -109,3 +109,9 @@ def test_an_unplugged_camera_is_reported_and_released(cameras):
         frames.extend(open_live("obs"))
     assert frames
     assert cameras == [2]
+
+
+def test_with_no_source_the_first_camera_opens_whatever_its_number(monkeypatch):
+    monkeypatch.setattr(webcam, "list_cameras", lambda: [webcam.Webcam(2, "Desk"), webcam.Webcam(4, "OBS")])
+    monkeypatch.setattr(webcam.Webcam, "open", lambda camera, mirrored: iter(()))
+    assert open_live().name == "Desk"

@@ -1,3 +1,4 @@
+import logging
 import subprocess
 import sys
 
@@ -24,6 +25,12 @@ def test_the_version_is_shown(bridge):
 def test_a_name_cannot_steer_the_terminal(capsys):
     show("[bold]é\x1b[2J\r\u202e")
     assert capsys.readouterr().out == "[bold]é\\x1b[2J\\r\\u202e\n"
+
+
+def test_nor_can_a_name_in_a_logged_warning(bridge, capfd):
+    bridge("--version")
+    logging.getLogger("vr_bridge.capture.video").warning("%s is damaged.", "\x1b[2J.avi")
+    assert capfd.readouterr().err == "\\x1b[2J.avi is damaged.\n"
 
 
 def test_a_progress_bar_shows_its_task_as_typed_and_leaves_results_on_standard_output(capsys, monkeypatch):

@@ -17,7 +17,7 @@ from vr_bridge.store.cameras import CameraMemory, recall, remember
 class Played:
     """Stands in for a live camera, with no waiting and no dropped frames."""
 
-    name = "Desk"
+    name, paced = "Desk", False
 
     def __init__(self, pictures):
         self._pictures = pictures

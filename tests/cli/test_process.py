@@ -1,5 +1,8 @@
 import json
 import shutil
+import signal
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -164,3 +167,26 @@ def test_ctrl_c_ends_cleanly_and_keeps_the_old_file(bridge, tmp_path, wave_video
     (tmp_path / name).write_text("yesterday")
     assert bridge("process", wave_video, "--out", tmp_path / name).code == 130
     assert [path.read_text() for path in tmp_path.iterdir()] == ["yesterday"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_being_told_to_end_leaves_no_draft(tmp_path, wave_video, name):
+    command = [sys.executable, "-m", "vr_bridge", "process", wave_video, "--out", tmp_path / "take.mp4"]
+    previous = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # in case the tests run under nohup
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        signal.signal(signal.SIGHUP, previous)
+        assert "Processing...\n" in process.stderr
+        process.send_signal(signal.Signals[name])
+        assert (process.stderr.read(), process.wait()) == ("Stopped.\n", 130)
+    assert not list(tmp_path.iterdir())
+
+
+def test_motion_is_not_called_a_damaged_video(bridge, tmp_path):
+    (tmp_path / "take.bvh").write_text("HIERARCHY")
+    assert "recognize" in refusal(bridge("process", tmp_path / "take.bvh", "--out", tmp_path / "take.npz"))
+
+
+def test_a_name_that_the_system_refuses_gets_one_message(bridge, tmp_path):
+    name = "long" * 100
+    assert name in refusal(bridge("process", tmp_path / f"{name}.mp4", "--out", tmp_path / "take.npz"))

@@ -139,6 +139,11 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path):
     assert list(tmp_path.glob("*take*")) == [path]
 
 
+def test_a_draft_fits_wherever_its_file_does(tmp_path):
+    with replacing(tmp_path / f"{'a' * 100}.npz") as draft:
+        assert len(draft.name) < 100
+
+
 def test_hidden_copies_are_not_takes(tmp_path):
     for name in ("b.bvh", "._b.bvh", "a.NPZ", "notes.txt"):
         (tmp_path / name).touch()

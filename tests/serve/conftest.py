@@ -39,7 +39,7 @@ class ScriptedFeed:
 
     def show(self, *gestures):
         """One frame, captured now, of a dancer who makes these gestures. Gives its time."""
-        now = time.monotonic()
+        now = time.perf_counter()
         pose = Pose(now, REST, np.tile([0.0, 0, 0, 1], (22, 1)), np.ones(22), np.zeros(22, bool), np.ones(2, bool))
         made = tuple(Gesture(now, name, 0.9, "right") for name in gestures)
         self._script.put(Result(now, (Dancer(1, pose=pose, gestures=made),)))

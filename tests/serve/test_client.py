@@ -47,7 +47,7 @@ def test_a_command_that_grew_stale_in_the_client_never_comes_out(client, feed, s
     feed.show("wave")
     feed.close()
     list(server.events())
-    monkeypatch.setattr(client, "now", lambda: time.monotonic() + protocol.FRESH_FOR + 1)
+    monkeypatch.setattr(client, "now", lambda: time.perf_counter() + protocol.FRESH_FOR + 1)
     assert commands(client) == []
 
 
@@ -61,6 +61,23 @@ def test_reconnecting_neither_loses_nor_repeats_a_command(client, feed):
     feed.close()
     assert client.hello.resumed
     assert commands(client) == ["zoom_out"]
+
+
+def test_missed_events_keep_to_the_subscription(client, feed, server):
+    client.subscribe(types=["command"])
+    client.close()
+    feed.show("kick")
+    assert any(isinstance(event, protocol.Command) for event in server.events())
+    client.reconnect()
+    feed.close()
+    assert [type(message) for message in client] == [protocol.Command]
+
+
+def test_a_server_that_stops_answering_is_a_clear_error(client, monkeypatch):
+    monkeypatch.setattr("vr_bridge.client.PATIENCE", 0.05)
+    monkeypatch.setattr("vr_bridge.serve.connection.Connection._answer", lambda *_: None)
+    with pytest.raises(BridgeError, match="stopped answering"):
+        client.ping()
 
 
 def test_a_recording_has_only_what_was_captured_after_it_began(client, feed):

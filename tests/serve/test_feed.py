@@ -5,11 +5,12 @@ from vr_bridge.body.camera import Camera, Lens
 from vr_bridge.body.frame import Frame
 from vr_bridge.body.skeleton import Joint
 from vr_bridge.errors import BridgeError
+from vr_bridge.formats.video import write_video
 from vr_bridge.mannequin.choreography import Choreography
 from vr_bridge.mannequin.studio import Studio
 from vr_bridge.pipeline.settings import Settings
 from vr_bridge.serve.feed import LiveFeed
-from vr_bridge.store.cameras import CameraMemory, recall
+from vr_bridge.store.cameras import recall
 
 MOTION = Choreography().wait(6).add("raise_hand", side="right").take(10).motion
 
@@ -35,12 +36,21 @@ def test_a_cameras_mirroring_and_calibration_are_remembered():
     assert higher_hand(LiveFeed(Selfie(), Settings(), remembered=True)) == "right"
 
 
-def test_nothing_is_remembered_of_a_file():
-    assert higher_hand(LiveFeed(Selfie(), Settings())) == "left"
-    assert recall("selfie") == CameraMemory()
+@pytest.mark.parametrize("behind_a_url", [False, True])
+def test_nothing_is_remembered_of_a_recording(tmp_path, bridge_home, web, studio, waving, behind_a_url):
+    write_video(path := tmp_path / "take.mp4", studio.film([waving[:3]]))
+    assert list(LiveFeed.open(web(path.read_bytes()) if behind_a_url else str(path), Settings(), mirrored=True))
+    assert not list(bridge_home.iterdir())
+
+
+def test_a_calibration_that_cannot_be_kept_does_not_stop_the_dance(bridge_home, caplog):
+    feed = LiveFeed(Selfie(), Settings(), remembered=True)
+    (bridge_home / "cameras").write_text("in the way")
+    assert higher_hand(feed) == "left"
+    assert caplog.text.count("will not be remembered") == 1
 
 
 def test_with_no_camera_the_demo_is_suggested(monkeypatch):
-    monkeypatch.setattr("vr_bridge.serve.feed.list_cameras", list)
+    monkeypatch.setattr("vr_bridge.capture.webcam.list_cameras", list)
     with pytest.raises(BridgeError, match="vr-bridge demo"):
         LiveFeed.open(None, Settings())

@@ -59,11 +59,12 @@ def test_a_command_fires_once_across_a_dropped_connection(server, feed, visit):
     assert second.until("command")["name"] == "zoom_out"
 
 
-def test_ping_gives_the_servers_clock(server, visit):
-    client, before = visit(server), time.monotonic()
-    answer = client.ask("ping", id="first")
-    assert (answer["type"], answer["id"]) == ("ok", "first")
-    assert before <= answer["time"] <= time.monotonic()
+@pytest.mark.parametrize("label", ["first", 7, 0.25])
+def test_ping_gives_the_servers_clock(server, visit, label):
+    client, before = visit(server), time.perf_counter()
+    answer = client.ask("ping", id=label)
+    assert (answer["type"], answer["id"]) == ("ok", label)
+    assert before <= answer["time"] <= time.perf_counter()
 
 
 def test_a_client_sets_the_scene_and_state_and_everyone_hears(server, visit):
@@ -107,6 +108,17 @@ def test_nonsense_is_answered_and_unknown_types_are_ignored(server, visit):
         assert "MessagePack" in client.until("error")["text"]
     client.socket.send(msgpack.packb({"type": "confetti"}))
     assert client.ask("ping", unknown=True)["type"] == "ok"
+
+
+def test_an_id_of_another_kind_is_named_as_the_mistake(server, visit):
+    assert "$.id" in visit(server).ask("ping", id=[1])["text"]
+
+
+def test_messagepack_sent_as_text_closes_its_sender_with_no_traceback(server, visit, caplog):
+    client = visit(server)
+    client.socket.send(msgpack.packb({"type": "ping"}), text=True)
+    assert closing(client).code == 1007
+    assert not [record for record in caplog.records if record.name.startswith("uvicorn")]
 
 
 def test_an_oversized_message_or_a_flood_closes_only_its_sender(server, visit):

@@ -1,5 +1,7 @@
 """Scenes and gestures that change on disk while the server runs."""
 
+import sys
+
 import numpy as np
 import pytest
 
@@ -69,3 +71,13 @@ def test_a_scene_opens_by_its_file_or_its_folder(tmp_path):
 def test_a_scene_that_is_not_there_is_one_clear_error(scene, text):
     with pytest.raises(BridgeError, match=text):
         Shelf(scene)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has such names")
+def test_a_scene_whose_name_is_not_utf8_does_not_stop_the_server(bridge_home, server, visit):
+    client = visit(server)
+    client.read()
+    with replacing(bridge_home / "scenes" / "caf\udce9" / "scene.toml") as draft:
+        draft.write_text("[states.mneu]")
+    assert "caf?" in client.until("scene")["scene"]["scenes"]
+    assert "nearest is 'menu'" in client.ask("set_scene", scene="caf?")["text"]

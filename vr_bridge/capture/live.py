@@ -1,4 +1,8 @@
-"""Frames as they happen. A reader that falls behind gets the newest one, so delay never builds up."""
+"""Frames as they happen. A reader that falls behind gets the newest one, so delay never builds up.
+
+Live times are on `time.perf_counter`'s clock. On Windows before Python 3.13, `time.monotonic` ticks every 16 ms, which
+is half a frame.
+"""
 
 import threading
 import time
@@ -9,7 +13,7 @@ from typing import Self
 
 from vr_bridge.body.frame import Frame
 from vr_bridge.capture.video import Video, is_url
-from vr_bridge.capture.webcam import find_camera
+from vr_bridge.capture.webcam import find_camera, first_camera
 from vr_bridge.errors import BridgeError
 
 
@@ -18,13 +22,13 @@ class Live:
 
     Iteration ends when they do, or once any thread calls `close`, and raises what they raise. With `paced`, each
     frame waits for its time, so that a recording plays at its own speed, and is given that moment on
-    `time.monotonic`'s clock. Without, frames keep their times.
+    `time.perf_counter`'s clock. Without, frames keep their times.
     """
 
     def __init__(self, frames: Iterable[Frame], name: str, paced: bool = True) -> None:
         self.name = name  # safe to show, and the same from run to run
-        self.dropped = 0  # frames that a newer one replaced before they were read
-        self._frames, self._paced = iter(frames), paced
+        self.paced = paced  # a recording, and not a camera or its stream
+        self._frames = iter(frames)
         self._changed, self._closed = threading.Condition(), threading.Event()
         self._newest: Frame | None = None
         self._failure: Exception | None = None
@@ -61,11 +65,10 @@ class Live:
 
     def _capture(self) -> None:
         try:
-            for frame in self._on_time() if self._paced else self._frames:
+            for frame in self._on_time() if self.paced else self._frames:
                 if self._closed.is_set():
                     break
                 with self._changed:
-                    self.dropped += self._newest is not None
                     self._newest = frame
                     self._changed.notify()
         except Exception as error:
@@ -80,19 +83,19 @@ class Live:
     def _on_time(self) -> Iterator[Frame]:
         start = None
         for frame in self._frames:
-            now = time.monotonic()
+            now = time.perf_counter()
             if start is None or now - (start + frame.time) > 0.25:  # after a stall, carry on and do not race
                 start = now - frame.time
             self._closed.wait(start + frame.time - now)
             yield replace(frame, time=start + frame.time)
 
 
-def open_live(source: str, mirrored: bool = False) -> Live:
-    """A camera by number or name, a file, or a stream's URL. Times are on `time.monotonic`'s clock."""
-    if is_url(source) or (not source.isdecimal() and _is_file(source)):
+def open_live(source: str | None = None, mirrored: bool = False) -> Live:
+    """A camera by number or name, a file, or a stream's URL; with no source, the first camera."""
+    if source is not None and (is_url(source) or (not source.isdecimal() and _is_file(source))):
         video = Video(source, mirrored)
         return Live(_play(video), video.name, paced=video.recorded)
-    camera = find_camera(source)
+    camera = first_camera() if source is None else find_camera(source)
     return Live(camera.open(mirrored), camera.name, paced=False)
 
 
@@ -110,6 +113,6 @@ def _play(video: Video) -> Iterator[Frame]:
             return
         last = 0.0
         for frame in video:  # a live stream's own clock drifts, and Motion JPEG has none
-            last = max(time.monotonic(), last + 0.001)
+            last = max(time.perf_counter(), last + 0.001)
             yield replace(frame, time=last)
     raise BridgeError(f"The stream {video.name} has stopped.")

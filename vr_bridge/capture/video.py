@@ -98,7 +98,9 @@ class Video:
                     self._damaged = True
         except av.FFmpegError as error:
             if self._remote:
-                raise BridgeError(f"The stream {self.name} broke off: {_reason(error)}.") from None
+                # Most MP4 files have their index last, and plain web servers cannot go back to the start.
+                advice = " Its server may be unable to seek: download the file first." * self.recorded
+                raise BridgeError(f"The stream {self.name} broke off: {_reason(error)}.{advice}") from None
             self._damaged = True
 
 

@@ -38,7 +38,7 @@ class Webcam:
         return f"camera {self.number} ({self.name})"
 
     def open(self, mirrored: bool = False) -> Iterator[Frame]:
-        """Frames without end, timed by `time.monotonic`. Closing the iterator releases the camera.
+        """Frames without end, timed by `time.perf_counter`. Closing the iterator releases the camera.
 
         Call it on the main thread, the only one from which macOS can ask for permission.
         """
@@ -52,15 +52,15 @@ class Webcam:
 
     def _frames(self, capture: cv2.VideoCapture, mirrored: bool) -> Iterator[Frame]:
         try:
-            last = time.monotonic()
-            while time.monotonic() - last < PATIENCE:
-                grabbed, now = capture.grab(), time.monotonic()
+            last = time.perf_counter()
+            while time.perf_counter() - last < PATIENCE:
+                grabbed, now = capture.grab(), time.perf_counter()
                 picture = capture.retrieve()[1] if grabbed else None
                 if picture is None:
                     time.sleep(0.05)
                 else:
                     yield Frame.from_bgr(cast(Image, picture), now, mirrored)
-                    last = time.monotonic()
+                    last = time.perf_counter()
             raise BridgeError(f"No pictures come from {self}. Is it unplugged, or in use by another program?")
         finally:
             capture.release()
@@ -72,6 +72,13 @@ def list_cameras() -> list[Webcam]:
 
     cameras = [Webcam(c.index, c.name or "unnamed", c.path or "") for c in enumerate_cameras(_BACKEND)]
     return sorted(cameras, key=lambda camera: camera.number)
+
+
+def first_camera() -> Webcam:
+    """Its number need not be 0."""
+    if not (cameras := list_cameras()):
+        raise BridgeError("No camera is plugged in. Give a video with --source, or try: vr-bridge demo")
+    return cameras[0]
 
 
 def find_camera(wanted: str) -> Webcam:

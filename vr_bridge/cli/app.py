@@ -1,6 +1,7 @@
 """The `vr-bridge` command: its list of subcommands, and how it ends."""
 
 import io
+import logging
 import os
 import signal
 import sys
@@ -13,7 +14,7 @@ from vr_bridge.cli.gestures import gestures, recognize, teach, train_gestures
 from vr_bridge.cli.library import train_library
 from vr_bridge.cli.process import process
 from vr_bridge.cli.serve import demo, serve
-from vr_bridge.cli.terminal import remark, show
+from vr_bridge.cli.terminal import WARNINGS, remark, show
 from vr_bridge.errors import BridgeError
 
 # Plain help is both quicker to print and safer: nothing that a user typed is ever read as markup.
@@ -52,12 +53,20 @@ def main() -> None:
     # OpenBLAS starts a spinning thread for each core as NumPy is imported, before a pipeline can tell it not to.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # nohup has it ignored
+        signal.signal(signal.SIGHUP, signal.default_int_handler)  # a closed terminal leaves no half-written draft
+    logging.getLogger("vr_bridge").addHandler(WARNINGS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot carry every name
     try:
         app(prog_name="vr-bridge")
     except BridgeError as error:
         remark(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:  # even asking whether a file exists can be refused
+        if error.filename is None:
+            raise
+        remark(f"Error: Cannot use {error.filename}: {error.strerror}.")
         sys.exit(1)
     except SystemExit as ending:
         if ending.code == 130:  # what typer makes of KeyboardInterrupt

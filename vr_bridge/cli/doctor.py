@@ -40,7 +40,6 @@ def doctor(
 ) -> None:
     """Check the cameras, models, port and speed, and say what to fix."""
     settings = options.settings(models=models)
-    camera = source or "0"
     failed = []
 
     def check(name: str, findings: Callable[[], Findings]) -> None:
@@ -60,9 +59,9 @@ def doctor(
     if "models" not in failed:
         check("speed", lambda: _speed(settings))
         if check_mirror:
-            check("mirror", lambda: _mirror(camera, settings))
+            check("mirror", lambda: _mirror(source, settings))
         elif source:
-            check("picture", lambda: _picture(camera, settings))
+            check("picture", lambda: _picture(source, settings))
     if failed:
         raise typer.Exit(1)
 
@@ -150,9 +149,7 @@ def _picture(source: str, settings: "Settings") -> Findings:
         yield "ok", "The dancer is in view from head to foot, and well lit."
 
 
-def _mirror(source: str, settings: "Settings") -> Findings:
-    from pathlib import Path
-
+def _mirror(source: str | None, settings: "Settings") -> Findings:
     from vr_bridge.capture.live import open_live
     from vr_bridge.pipeline.checks import shows_mirrored
     from vr_bridge.store.cameras import recall, remember
@@ -165,7 +162,7 @@ def _mirror(source: str, settings: "Settings") -> Findings:
             "No raised hand was seen. Step back until your shoulders and hand are in view, and try again."
         )
     text = f"{live.name} is {'mirrored' if mirrored else 'not mirrored'}."
-    if Path(source).is_file():
+    if live.paced:
         yield "ok", f"{text} Give --mirrored with this file." if mirrored else text
     else:
         remember(live.name, recall(live.name).seen(mirrored))

@@ -36,12 +36,15 @@ def process(
     json: options.Json = False,
 ) -> None:
     """Turn a video into 3D motion, and list the gestures in it."""
+    from vr_bridge.formats.motion import MOTION_SUFFIXES
     from vr_bridge.formats.openpose import USUAL_FPS, is_openpose, read_openpose
     from vr_bridge.pipeline.export import check_destination, export
     from vr_bridge.pipeline.takes import follow_openpose, follow_video
     from vr_bridge.store.gestures import load_taught
 
     settings, source = options.settings(people, fov, height, models, library, gestures), Path(file)
+    if source.suffix.lower() in MOTION_SUFFIXES:
+        raise BridgeError(f"{file} is 3D motion already, and not a video. `vr-bridge recognize` lists its gestures.")
     check_destination(out, source, settings.library)
     reporter = _Reporter(file, json, numbered=people > 1)
     with progress("Processing") as report:

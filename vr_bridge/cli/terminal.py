@@ -1,6 +1,7 @@
 """What commands print. Results go to standard output; remarks and progress go to standard error."""
 
 import json
+import logging
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -27,6 +28,14 @@ def show_json(**fields: object) -> None:
 def remark(text: str) -> None:
     """A warning, or news of what is going on."""
     print(printable(text), file=sys.stderr, flush=True)
+
+
+class _Remarks(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        remark(self.format(record))
+
+
+WARNINGS = _Remarks()  # shows what the package logs as remarks
 
 
 @contextmanager

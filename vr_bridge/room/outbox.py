@@ -58,11 +58,4 @@ class Outbox:
         self._wanted = request
 
     def _wants(self, message: protocol.FromServer) -> bool:
-        if isinstance(message, protocol.Hello | protocol.Ok | protocol.Error):
-            return True
-        dancers, types = self._wanted.dancers, self._wanted.types
-        return (
-            self.role in message.roles
-            and (dancers is None or not message.dancer or message.dancer in dancers)
-            and (types is None or protocol.type_of(type(message)) in types)
-        )
+        return self.role in message.roles and self._wanted.admits(message)

@@ -93,8 +93,10 @@ class Connection:
         now = self._room.clock()
         try:
             envelope = protocol.peek(data)
-        except msgspec.DecodeError:
-            return protocol.Error(time=now, id=None, text="Send binary MessagePack maps, each with a string `type`.")
+        except msgspec.DecodeError as error:
+            cause = f" {error}." if isinstance(error, msgspec.ValidationError) else ""
+            text = f"Send binary MessagePack maps, each with a string `type`.{cause}"
+            return protocol.Error(time=now, id=None, text=text)
         try:
             if (request := protocol.read_request(data)) is None:
                 if envelope.id is None:

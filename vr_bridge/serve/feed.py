@@ -1,22 +1,22 @@
 """A live source through the pipeline."""
 
 import itertools
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from queue import SimpleQueue
 
 from vr_bridge.body.camera import Camera, Lens
 from vr_bridge.body.frame import Frame
 from vr_bridge.capture.live import Live, open_live
-from vr_bridge.capture.video import is_url
-from vr_bridge.capture.webcam import list_cameras
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.taught import Taught
 from vr_bridge.pipeline.pipeline import Pipeline
 from vr_bridge.pipeline.result import Result
 from vr_bridge.pipeline.settings import Settings
 from vr_bridge.store.cameras import CameraMemory, recall, remember
+
+_log = logging.getLogger(__name__)
 
 DEMO_FPS = 30
 
@@ -35,12 +35,8 @@ class LiveFeed:
     @classmethod
     def open(cls, source: str | None, settings: Settings, mirrored: bool | None = None) -> "LiveFeed":
         """A camera, file or URL; None for the first camera. Call it on the main thread."""
-        if source is None:
-            if not (cameras := list_cameras()):
-                raise BridgeError("No camera is plugged in. Give a video with --source, or try: vr-bridge demo")
-            source = str(cameras[0].number)
         live = open_live(source)
-        return cls(live, settings, mirrored, remembered=is_url(source) or not Path(source).is_file())
+        return cls(live, settings, mirrored, remembered=not live.paced)
 
     @classmethod
     def demo(cls, settings: Settings) -> "LiveFeed":
@@ -75,5 +71,9 @@ class LiveFeed:
     def _remember(self) -> None:
         self._memory = CameraMemory(self._memory.mirrored, self._pipeline.calibration or self._memory.calibration)
         if self._remembered and self._memory != self._stored:
-            remember(self.name, self._memory)
-            self._stored = self._memory
+            try:
+                remember(self.name, self._memory)
+                self._stored = self._memory
+            except BridgeError as error:  # a full disk is no reason to stop a dance
+                self._remembered = False
+                _log.warning("%s This camera's settings will not be remembered.", error)

@@ -1,6 +1,7 @@
 """The running server: one thread pulls results from the feed, and another runs the room and its clients."""
 
 import asyncio
+import logging
 import queue
 import socket
 import threading
@@ -31,8 +32,13 @@ STOPPED = Ending(status.WS_1001_GOING_AWAY, "The server was stopped.")
 FAILED = Ending(status.WS_1011_INTERNAL_ERROR, "The server has stopped.")
 
 
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """uvicorn logs a traceback when a client sends MessagePack as text. The close frame has told that client."""
+    return not str(record.msg).startswith("Invalid UTF-8")
+
+
 class Feed(Protocol):
-    """Results as they happen, with times on `time.monotonic`'s clock. Other threads call `teach` and `close`."""
+    """Results as they happen, with times on `time.perf_counter`'s clock. Other threads call `teach` and `close`."""
 
     def __iter__(self) -> Iterator[Result]: ...
     def teach(self, taught: Sequence[Taught]) -> None: ...
@@ -47,7 +53,7 @@ class Server:
         self.url = f"http://{LOOPBACK}:{self.port}/"
         self._listener, self._shelf, self._feed = listener, shelf, feed
         self._events: queue.Queue[protocol.Streamed] = queue.Queue(1000)
-        self._room = Room(shelf.director, time.monotonic, self._witness)
+        self._room = Room(shelf.director, time.perf_counter, self._witness)
         self._failure: Exception | None = None
         self._loop = asyncio.new_event_loop()
         self._finale: asyncio.Future[Ending] = self._loop.create_future()
@@ -119,13 +125,14 @@ class Server:
             log_level="error",
             timeout_graceful_shutdown=1,
         )
+        logging.getLogger("uvicorn.error").addFilter(_is_our_fault)
         web = uvicorn.Server(config)
         serving = asyncio.create_task(web.serve([self._listener]))
         while not (self._finale.done() or serving.done()):
             self._shelf.refresh(self._room, self._feed.teach)
             await asyncio.wait([self._finale], timeout=REFRESH)
-        deadline = time.monotonic() + GOODBYE
-        while time.monotonic() < deadline and any(isinstance(c, PacedSocket) for c in web.server_state.connections):
+        deadline = time.perf_counter() + GOODBYE
+        while time.perf_counter() < deadline and any(isinstance(c, PacedSocket) for c in web.server_state.connections):
             await asyncio.sleep(0.01)
         web.should_exit = True
         await serving

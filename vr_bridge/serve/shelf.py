@@ -28,6 +28,11 @@ def _stamps(*paths: Path) -> list[tuple[Path, int, int]]:
     return stamps
 
 
+def _name(path: Path) -> str:
+    """A scene is named after its file or its folder, in text that can go on the wire."""
+    return (path.parent.name if path.name == SCENE_FILE else path.stem).encode(errors="replace").decode()
+
+
 class Shelf:
     """Opens `scene`: the name of a built-in or a user's scene, or the path of a file or its folder.
 
@@ -39,7 +44,7 @@ class Shelf:
         self._given: dict[str, Path] = {}
         if scene not in self._scenes() and (scene.endswith(".toml") or _stamps(Path(scene, SCENE_FILE))):
             path = Path(scene) if scene.endswith(".toml") else Path(scene, SCENE_FILE)
-            scene = path.resolve().parent.name if path.name == SCENE_FILE else path.stem
+            scene = _name(path.resolve() if path.name == SCENE_FILE else path)
             self._given[scene] = path
         self._gesture_stamps = _stamps(*sorted(taught_folder().glob("*")))
         self._scene_stamps: list[tuple[Path, int, int]] = []
@@ -79,7 +84,7 @@ class Shelf:
     def _scenes(self) -> dict[str, Path]:
         """A user's scene takes the place of a built-in one with the same name."""
         folders = Path(str(files("vr_bridge.scenes"))), home() / "scenes"
-        return {path.parent.name: path for folder in folders for path in folder.glob(f"*/{SCENE_FILE}")} | self._given
+        return {_name(path): path for folder in folders for path in folder.glob(f"*/{SCENE_FILE}")} | self._given
 
     def _read(self, name: str, gestures: Sequence[GestureInfo]) -> Scene:
         if name not in (scenes := self._scenes()):
