@@ -24,12 +24,12 @@ from vr_bridge.train.gestures.distort import distort
 from vr_bridge.train.gestures.network import PARTITIONS, GraphNetwork
 from vr_bridge.train.gestures.recipe import run
 
-H = dict(steps=1000, rate=2e-3, strength=0.7, pace=0.3, mirror=0.25, since=0.6, adopt=1, seed=0, decay=0.1, trim=0.12)
 STEPS = 1000
 NOTHING = "none"  # the label of clips in which nothing should fire
 _BATCH, _IDLE = 16, 2  # clips in a batch, and how many of those are generated standing and dance
 _LONGEST = round(8 * RATE)  # ticks of one clip in a batch
 _AFTERWARD = 4  # ticks
+_TELLING = 0.6  # the share of a clip after which its label must be plain
 _HANDED = re.compile(r"left|right|clockwise|(?<![a-z])(c?cw|l|r)(?![a-z])", re.IGNORECASE)
 
 
@@ -84,6 +84,7 @@ def train_on(
     clips: Sequence[Clip], partition: str, quick: bool, report: Callable[[float, float | None], None]
 ) -> tuple[Confusion, bytes]:
     """Train on half of the subjects and test on the others; then go on with every clip, and export."""
+    torch.set_num_threads(1)  # the layers are small, and on a busy machine more threads only wait for each other
     steps = STEPS // (5 if quick else 1)
     labels = sorted({clip.label for clip in clips})
     network, confusion = cross_subject(clips, partition, steps, lambda step: report(step, 1.5 * steps))
@@ -105,16 +106,15 @@ def cross_subject(
         by_label = sorted(clips, key=lambda clip: clip.label)
         training, testing, trained, tested = by_label[::2], by_label[1::2], [], []
 
-    torch.manual_seed(H["seed"])
+    torch.manual_seed(0)
     network = GraphNetwork(len(labels), partition)
-    if H["adopt"]:
-        network.adopt((files("vr_bridge.models") / "gestures.onnx").read_bytes())
+    network.adopt((files("vr_bridge.models") / "gestures.onnx").read_bytes())
     _fit(network, training, labels, steps, report)
     matrix = np.zeros((len(labels), len(labels)), int)
     with torch.no_grad():
         for clip in testing:
             logits = run(network, resample(clip.ticks, np.arange(len(clip.ticks) + _AFTERWARD, dtype=float))[:, None])
-            scores = logits[int(H["since"] * len(clip.ticks)) :, 0, 0].mean(0)
+            scores = logits[int(_TELLING * len(clip.ticks)) :, 0, 0].mean(0)
             matrix[labels.index(clip.label), int(scores.argmax())] += 1
     return network, Confusion(labels, matrix.tolist(), trained, tested)
 
@@ -123,7 +123,7 @@ def _fit(
     network: GraphNetwork, clips: Sequence[Clip], labels: list[str], steps: int, report: Callable[[int], None]
 ) -> None:
     """The late ticks of a clip must tell its label from the others, and the early ones must fire nothing."""
-    rng = np.random.default_rng(H["seed"])
+    rng = np.random.default_rng(0)
     idle = [ticks_of(perform(name, rng, RATE).motion) for name in ("idle", "dance") * 40]
     by_label = [[clip for clip in clips if clip.label == label] for label in labels]
 
@@ -134,27 +134,26 @@ def _fit(
         at = np.arange(int(lengths.max()) + _AFTERWARD, dtype=float)
         windows = [resample(ticks, at) for ticks in drawn]
         windows += [resample(idle[index], at + rng.uniform(0, RATE)) for index in rng.integers(len(idle), size=_IDLE)]
-        logits = run(network, distort(np.stack(windows, 1), rng.uniform(0, H["strength"], _BATCH), rng))[:, :, 0]
+        logits = run(network, distort(np.stack(windows, 1), rng.uniform(0, 0.3, _BATCH), rng))[:, :, 0]
 
         own = torch.eye(len(labels))[wanted]
         through = (torch.from_numpy(at).float()[:, None] / lengths)[..., None]
         present = (torch.from_numpy(at)[:, None] < lengths + _AFTERWARD)[..., None]
-        late = (through > H["since"]) * present
+        late = (through > _TELLING) * present
         made = logits[:, : len(drawn)]
         telling = -(made.log_softmax(2) * (0.9 * own + 0.1 / len(labels)) * late).sum() / late.sum()
         unsure = own * (through > 0.35) * (through <= 0.75)
         spotting = binary_cross_entropy_with_logits(made, own * (through > 0.75), (1 - unsure) * present)
         return telling + len(labels) * (spotting + 0.3 * torch.nn.functional.softplus(logits[:, len(drawn) :]).mean())
 
-    loop.fit(network, loss, steps, H["rate"], H["decay"], report=lambda step, loss: report(step))
+    loop.fit(network, loss, steps, 5e-3, 0.1, report=lambda step, loss: report(step))
 
 
 def _vary(clip: Clip, rng: np.random.Generator) -> Floats:
     """The clip at an uneven pace of its own, a little shorter at both ends, and sometimes on the other side."""
-    first, last = (len(clip.ticks) - 1) * np.array(
-        [0, 1] + rng.uniform(0, H["trim"], 2) * rng.integers(2, size=2) * (1, -1)
-    )
-    count = int(np.clip((last - first) * np.exp(rng.uniform(-H["pace"], H["pace"])), 3, _LONGEST))
+    early, late = rng.uniform(0, 0.12, 2) * rng.integers(2, size=2)
+    first, last = (len(clip.ticks) - 1) * early, (len(clip.ticks) - 1) * (1 - late)
+    count = int(np.clip((last - first) * np.exp(rng.uniform(-0.3, 0.3)), 3, _LONGEST))
     path = np.cumsum(np.exp(np.interp(np.linspace(0, 3, count), range(4), rng.normal(0, 0.25, 4))))
     ticks = resample(clip.ticks, first + (last - first) * (path - path[0]) / (path[-1] - path[0]))
-    return mirror(ticks) if rng.random() < H["mirror"] and not _HANDED.search(clip.label) else ticks
+    return mirror(ticks) if rng.random() < 0.25 and not _HANDED.search(clip.label) else ticks
