@@ -53,7 +53,8 @@ class Bench:
             "ours": lambda trial: self.lift(trial).positions,
         }
         print(f"{title}: joint error and acceleration error in mm, and as shares of MediaPipe's")
-        stock = None
+        stock, missing = None, np.mean([seen is None for trial in trials for seen in trial.keypoints])
+        print(f"  our detector has nobody in {missing:.1%} of frames")
         for name, method in methods.items():
             figures = summary([errors(t.truth.times, method(t), t.truth.positions) for t in trials], axis=0)
             stock = figures if stock is None else stock
@@ -90,7 +91,7 @@ class Bench:
             print(f"  sides wrong in {np.mean(wrong):.2%} of frames; {sum(spins)} of {len(spins)} full spins followed")
 
     def footing(self) -> None:
-        found, real, speeds, lowest, jumps = [], [], [], [], []
+        found, real, speeds, lowest, hovering, jumps = [], [], [], [], [], []
         for trial in self.trials.generated("walk", "jump", "kick", "jump"):
             ours, truth = self.lift(trial, told=True), trial.truth
             size = trial.height / STANDARD_HEIGHT
@@ -100,6 +101,7 @@ class Bench:
             for joints in (ANKLES, TOES):
                 speeds += list(30 * length(np.diff(ours.positions[:, joints], axis=0))[planted, 0])
             lowest.append(clearances(ours.positions, size).min())
+            hovering += list(clearances(ours.positions, size).min(1)[truth.contacts.any(1)] > 0.02)
             airborne = np.flatnonzero(np.diff(np.r_[0, ~truth.contacts.any(1), 0])).reshape(-1, 2)
             for start, end in airborne:
                 ours_high, high = (clearances(t.positions[start:end], size).min(1).max() for t in (ours, truth))
@@ -108,7 +110,7 @@ class Bench:
         print(f"Steps, kicks and jumps: {np.mean(found):.1%} of contacts found, {np.mean(real):.1%} of ours real")
         mean, median, high = 100 * np.array([np.mean(speeds), *np.percentile(speeds, [50, 95])])
         print(f"  truly planted feet move at {mean:.1f} cm/s (median {median:.1f}, 95th percentile {high:.1f})")
-        print(f"  lowest point {1000 * min(lowest):.0f} mm")
+        print(f"  lowest point {1000 * min(lowest):.0f} mm; over 2 cm up in {np.mean(hovering):.1%} of grounded frames")
         off = np.abs(jumps)
         print(f"  {len(off)} jumps: height off by {off.mean():.0%} (worst {off.max():.0%}, bias {np.mean(jumps):+.0%})")
 
@@ -161,15 +163,12 @@ class Bench:
             ]
             if not own:
                 continue
-            start = time.process_time()
             library = load_library() + fit_library(own)
-            seconds, minutes = time.process_time() - start, sum(map(len, own)) / 1800
             for trial in (trial for name, trial in zip(names, trials, strict=True) if f"_{dancer}_" in name):
                 lifted = self.lift(trial), self.lift(trial, library=library)
                 figures.append([errors(take.times, take.positions, trial.truth.positions)[0] for take in lifted])
         before, after = np.mean(figures, 0)
         print(f"With a test dancer's own library: joint error {before:.1f} -> {after:.1f} mm on {len(figures)} clips")
-        print(f"  fitting {minutes:.0f} minutes of motion takes {seconds:.0f} s")
 
 
 PARTS = ("detections", "balance", "stage", "small_room", "footing", "still", "lag", "cost", "own_library")

@@ -18,6 +18,7 @@ from vr_bridge.body.motion import Motion
 from vr_bridge.body.retarget import resample, standardize
 from vr_bridge.body.stream import Keypoints
 from vr_bridge.capture.video import Video
+from vr_bridge.detect.imported import follow_keypoints
 from vr_bridge.detect.tracker import Tracker
 from vr_bridge.formats.joints import read_joints
 from vr_bridge.formats.video import write_video
@@ -53,8 +54,9 @@ class Trials:
         for _, path in members(self.data, "detections"):
             with np.load(path) as clip:
                 size, world = tuple(clip["image_size"].tolist()), clip["mediapipe_world"].astype(float)
-                frames = zip(clip["times"], clip["keypoints"].astype(float), strict=True)
-            keypoints = [Keypoints(time, size, seen[:, :2], seen[:, 2]) for time, seen in frames]
+                frames = zip(clip["times"], clip["keypoints"].astype(float), world[..., 2], strict=True)
+            found = follow_keypoints((t, [Keypoints(t, size, seen[:, :2], seen[:, 2], z)]) for t, seen, z in frames)
+            keypoints = [sightings[0].keypoints if sightings else None for _, sightings in found]
             trials.append(Trial(read_joints(path), keypoints, from_mediapipe(world)))
         return trials
 

@@ -48,9 +48,9 @@ def shape_error(ours, truth):
     return length(miss - miss.mean(1, keepdims=True)).mean()
 
 
-@pytest.mark.parametrize("fps", [15, 30, 60])
+@pytest.mark.parametrize("fps", [15, 30, 60, 240])
 def test_follows_a_dancer_at_any_frame_rate(fps):
-    take = dance("wave", "kick", "squat", fps=fps)
+    take = dance("wave", "kick", "squat", fps=fps)[:1200]
     ours = lift(film(take))
     assert shape_error(ours, take) < 0.05
     assert length(ours.positions[:, 0] - take.positions[:, 0]).mean() < 0.15

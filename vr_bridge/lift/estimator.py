@@ -10,6 +10,8 @@ from vr_bridge.lift.steady import Steadier
 from vr_bridge.lift.view import Observation, View
 from vr_bridge.models.network import Network
 
+_SHORTEST_SPAN = 1 / 70  # s; speeds over less are mostly jitter, and unlike any in training
+
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
@@ -33,14 +35,17 @@ def blank_memory(network: Network) -> Floats:
 class Estimator:
     def __init__(self, network: Network) -> None:
         self._network, self._memory = network, blank_memory(network)
-        self._before: Observation | None = None
+        self._earlier: list[tuple[float, Observation]] = []  # oldest first, each with its age
         self._steadier = Steadier(still_rate=4, gain=150)
 
     def step(self, view: View, dt: float) -> Estimate:
-        step = np.array([dt], np.float32)
-        features = view.features(self._before or view.observation, step)
-        answers, self._memory = self._network(features[None], step[None], self._memory)
-        answer, self._before = answers[0].astype(float), view.observation
+        earlier = [(age + dt, seen) for age, seen in self._earlier] or [(dt, view.observation)]
+        while len(earlier) > 1 and earlier[1][0] >= _SHORTEST_SPAN:
+            del earlier[0]
+        (span, before), self._earlier = earlier[0], [*earlier, (0.0, view.observation)]
+        features = view.features(before, np.array([span]))
+        answers, self._memory = self._network(features[None], np.array([[dt]], np.float32), self._memory)
+        answer = answers[0].astype(float)
         answer[AXES] = self._steadier.step(answer[AXES].reshape(6, -1), dt).ravel()
         hips, up = hips_position(answer, view.scale), answer[SLOTS["up"]]
         return Estimate(

@@ -20,7 +20,7 @@ from vr_bridge.lift.view import Observation, View
 from vr_bridge.models.network import Network, shipped
 
 CAMERA_DISTANCE = 3.0  # m; the world's origin is on the floor, this far in front of the camera
-_SHORTEST_STEP = 1 / 240  # s
+_SHORTEST_STEP = 0.001  # s
 
 # [22, 2]: a joint is seen when either of these landmarks is.
 _ARMS, _LEGS = ("Shoulder", "Shoulder", "Elbow", "Wrist"), ("Hip", "Knee", "Ankle", "Toe")

@@ -1,5 +1,6 @@
 """The motion that the shipped lifter is fitted on."""
 
+import math
 from pathlib import Path
 
 import numpy as np
@@ -19,14 +20,14 @@ def held_out(name: str) -> bool:
     return "_sFM_" in name and name.endswith(("_ch03.npz", "_ch10.npz"))
 
 
-def corpus(data: Path) -> list[tuple[float, list[Motion]]]:
+def corpus(data: Path, share: float = 1.0) -> list[tuple[float, list[Motion]]]:
     """Sets of takes on the standard figure, each with its share of the training time.
 
-    The folder holds the public sets' zip files, or else any motion files.
+    The folder holds the public sets' zip files, or else any motion files. `share` shortens the generated part.
     """
     random = np.random.default_rng(0)
     recorded = _public_sets(data) if any(data.glob("*.zip")) else _own_files(data)
-    return [*recorded, (0.16, [improvise(random).motion for _ in range(_IMPROVISED)])]
+    return [*recorded, (0.16, [improvise(random).motion for _ in range(math.ceil(_IMPROVISED * share))])]
 
 
 def _own_files(folder: Path) -> list[tuple[float, list[Motion]]]:

@@ -1,0 +1,53 @@
+"""Rebuilds the shipped models: python -m vr_bridge.train DATA --out vr_bridge/models"""
+
+import argparse
+import sys
+from functools import partial
+from pathlib import Path
+
+import torch
+from threadpoolctl import threadpool_limits
+
+from vr_bridge.errors import BridgeError
+from vr_bridge.formats.atomic import replacing
+from vr_bridge.learn.library import fit_library
+from vr_bridge.lift.library import write_library
+from vr_bridge.train.gestures.recipe import train_gestures
+from vr_bridge.train.lifter.corpus import corpus
+from vr_bridge.train.lifter.recipe import train_lifter
+
+MODELS = ("library", "lifter", "gestures")  # in order: the gesture network learns from the installed lifter's errors
+
+
+def rebuild(data: Path, out: Path, work: Path, models: list[str], share: float) -> None:
+    say = partial(print, flush=True)
+    if "library" in models or "lifter" in models:
+        say("Reading the takes")
+        sets = corpus(data, share)
+    if "library" in models:
+        say("Fitting the pose library")
+        write_library(out / "library.npz", fit_library(take for _, takes in sets for take in takes))
+    if "lifter" in models:
+        with replacing(out / "lifter.onnx") as draft:
+            draft.write_bytes(train_lifter(sets, work, share, say))
+    if "gestures" in models:
+        with replacing(out / "gestures.onnx") as draft:
+            draft.write_bytes(train_gestures(data, share, say))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of the data sets")
+    parser.add_argument("--out", type=Path, required=True, help="the folder for the models")
+    parser.add_argument("--work", type=Path, default=Path("build/training"), help="for footage and checkpoints")
+    parser.add_argument("--only", nargs="+", choices=MODELS, default=MODELS)
+    parser.add_argument("--share", type=float, default=1.0, help="of the full training")
+    given = parser.parse_args()
+    threadpool_limits(1)
+    torch.set_num_threads(1)
+    try:
+        rebuild(given.data, given.out, given.work, given.only, given.share)
+    except BridgeError as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit("Stopped.")
