@@ -49,6 +49,11 @@ def test_a_wrong_start_does_not_last(figure):
     assert all(right([swapped(k) if k.time < 1 else k for k in truth], truth)[120:])
 
 
+def test_a_wrong_first_frame_is_soon_outvoted(figure):
+    truth = [figure(frame / 30) for frame in range(15)]
+    assert all(right([swapped(truth[0]), *truth[1:]], truth)[2:])
+
+
 def test_a_spike_is_doubted_for_its_frame_only(figure):
     flow, doubted = PoseFlow(), []
     for frame in range(10):

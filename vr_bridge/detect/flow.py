@@ -63,7 +63,7 @@ class PoseFlow:
         spans = (points[_LEFT] - points[_RIGHT]) / self._scale * _SIGNS
         seen = np.minimum(visibility[_LEFT], visibility[_RIGHT])
         if not 0 < dt <= _LONGEST_GAP:
-            self._costs = np.where(_RENT > 0, _ONSET + 2, 0.0)
+            self._costs = np.where(_RENT > 0, _ONSET, 0.0)  # her first frame is no surer than any other
             self._spans, self._rates, self._known = spans, np.zeros_like(spans), seen > 0
             self._last = self._before = np.where(visibility > 0, points, np.nan)
             return keypoints
