@@ -51,6 +51,12 @@ def test_a_dancer_takes_over_from_a_bystander_who_was_there_first(figure):
     assert [(s.identity, across(s) == 0) for t, (s,) in frames.items() if t in (2, 4.5)] == [(1, False), (2, True)]
 
 
+@pytest.mark.parametrize(("x", "z"), [(2, -4), (0, 1.9)])
+def test_a_lone_dancer_is_picked_up_after_a_cut(figure, x, z):
+    frames = follow(lambda t: [figure(t) if t < 2 else figure(t, x, z)], 4)
+    assert {(s.identity, s.keypoints is not None) for t, (s,) in frames.items() if t > 3} == {(1, True)}
+
+
 def test_somebody_long_gone_is_forgotten(figure):
     frames = follow(lambda t: [figure(t)] * (t < 1), 33)
     assert (len(frames[30]), len(frames[32])) == (1, 0)

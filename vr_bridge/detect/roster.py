@@ -71,8 +71,12 @@ class Roster:
         return strangers
 
     def _is_distinct(self, person: Person) -> bool:
-        """A bystander who is not may be only one of the dancers, misread for a moment."""
-        return person.apart or (person.watched > 0.1 and not any(d.has_size(person.scale) for d in self.dancers))
+        """A bystander who is not may be only one of the dancers, misread for a moment or shown after a cut.
+
+        Size counts only with a picture. Another detector lists everybody, so a real bystander is soon seen apart.
+        """
+        other_size = person.watched > 0.1 and not any(dancer.has_size(person.scale) for dancer in self.dancers)
+        return person.apart or (other_size and person.figure.region is not None)
 
     def _meet(self, time: float, figure: Figure) -> None:
         stranger = Person(figure)
