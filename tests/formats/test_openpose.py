@@ -37,11 +37,11 @@ def test_points_go_to_their_landmarks(tmp_path, count, places):
     assert np.count_nonzero(keypoints.visibility) == {18: 17, 25: 21}[count]
 
 
-@pytest.mark.parametrize("missing", [(0, 0, 0), (np.nan, np.nan, 0.1), (None, None, None)])
+@pytest.mark.parametrize("missing", [(0, 0, 0), (-1, -1, -1), (np.nan, np.nan, 0.1), (None, None, None)])
 def test_a_missing_point_has_no_visibility(tmp_path, missing):
     body = person()
     body["pose_keypoints_2d"][12:15] = missing
-    keypoints = only(write(tmp_path / "a.json", {"people": [body]}))
+    keypoints = only(write(tmp_path / "a.json", {"people": [body, {"pose_keypoints_2d": None}]}))
     assert keypoints.visibility[Landmark.RightWrist] == 0
     assert np.isfinite(keypoints.points).all()
 
@@ -60,9 +60,24 @@ def test_a_list_of_frames_with_a_byte_order_mark_and_the_old_key(tmp_path):
     assert [len(people) for _, people in read_openpose(tmp_path / "a.json")] == [1, 1, 1]
 
 
-@pytest.mark.parametrize(("scale", "size"), [(1, (640, 480)), (3, (1280, 720)), (8, (1080, 1920))])
+@pytest.mark.parametrize(("scale", "size"), [(1, (640, 480)), (2.7, (480, 640)), (4.5, (720, 1280)), (8, (1080, 1920))])
 def test_the_size_is_the_smallest_usual_one_that_fits(tmp_path, scale, size):
     assert only(write(tmp_path / "a.json", {"people": [person(scale=scale)]})).image_size == size
+
+
+def test_strays_and_guesses_beyond_the_edge_do_not_enlarge_the_picture(tmp_path):
+    bodies = [person() for _ in range(50)]
+    for body in bodies:
+        body["pose_keypoints_2d"][57:60] = 120, 600, 0.2
+    bodies[7]["pose_keypoints_2d"][12] = 3000
+    assert read_openpose(write(tmp_path / "a.json", [{"people": [body]} for body in bodies])).size == (640, 480)
+
+
+def test_a_canvas_gives_the_size(tmp_path):
+    frame = {"people": [person(18, scale=0.001)], "canvas_width": 500, "canvas_height": 1000}
+    path = write(tmp_path / "a.json", [frame])
+    assert not read_openpose(path).size_is_guessed
+    assert only(path).points[0] == pytest.approx([50, 200])
 
 
 def test_points_from_0_to_1_need_the_size(tmp_path):

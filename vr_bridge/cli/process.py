@@ -50,7 +50,8 @@ def process(
     with progress("Processing") as report:
         if is_openpose(source):
             take = read_openpose(source, fps, None if size is None else _pixels(size), bool(mirrored))
-            guesses = [f"--fps {USUAL_FPS:g}"] * (fps is None) + ["--size {}x{}".format(*take.size)] * (size is None)
+            guesses = [f"--fps {USUAL_FPS:g}"] * (fps is None)
+            guesses += ["--size {}x{}".format(*take.size)] * take.size_is_guessed
             if guesses:
                 remark(f"Assuming {' '.join(guesses)}, which OpenPose's files do not record.")
             steps = follow_openpose(take, file, settings, load_taught(), report)

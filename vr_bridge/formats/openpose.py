@@ -26,16 +26,20 @@ _LAYOUTS = {
     len(names): np.array([names.index(mark.name) if mark.name in names else len(names) for mark in Landmark])
     for names in (f"{_TOP} {_REST}".split(), f"{_TOP} - {_REST} {_FEET}".split())
 }
-_USUAL_SIZES = [(640, 480), (1280, 720), (720, 1280), (1920, 1080), (1080, 1920), (3840, 2160), (2160, 3840)]
+_LANDSCAPES = [(640, 480), (960, 540), (1280, 720), (1920, 1080), (2560, 1440), (3840, 2160)]
+_USUAL_SIZES = [size for landscape in _LANDSCAPES for size in (landscape, landscape[::-1])]
+_SURE = 0.5  # of the highest confidence; a point with less may be a guess at what is outside the picture
 
 
 class _Person(msgspec.Struct):
-    pose_keypoints_2d: list[float | None] = []
-    pose_keypoints: list[float | None] = []  # its name before OpenPose 1.3
+    pose_keypoints_2d: list[float | None] | None = None
+    pose_keypoints: list[float | None] | None = None  # its name before OpenPose 1.3
 
 
 class _Frame(msgspec.Struct):
     people: list[_Person]
+    canvas_width: int | None = None  # ControlNet's tools add these
+    canvas_height: int | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class OpenPoseTake:
     size: tuple[int, int]
     times: list[float]
     people: list[Floats]  # for each frame [people, 33, 3]: pixels and confidence, all 0 for a missing point
+    size_is_guessed: bool
 
     def __len__(self) -> int:
         return len(self.times)
@@ -63,31 +68,39 @@ def read_openpose(
 ) -> OpenPoseTake:
     """A folder with a file for each frame, or one file with a frame or a list of frames.
 
-    The files give neither the frame rate nor the picture's size. Without `size`, it is taken to be the smallest usual
-    one that holds every point.
+    The files do not give the frame rate, and seldom the picture's size, which is then guessed from the points.
     """
     if fps is not None and not 1 <= fps <= 1000:
         raise BridgeError(f"The frame rate must be from 1 to 1000, not {fps:g}.")
-    if size is not None and not all(16 <= side <= 16384 for side in size):
-        raise BridgeError(f"Each side of the picture must be from 16 to 16384 pixels, not {size[0]} x {size[1]}.")
     numbers, frames = [], []
     for first, file in _numbered_files(path) if path.is_dir() else [(0, path)]:
-        for number, people in enumerate(_read_file(file), first):
+        for number, frame in enumerate(_read_file(file), first):
             numbers.append(number)
-            frames.append(people)
+            frames.append(_people(frame, file))
+            if size is None and frame.canvas_width and frame.canvas_height:
+                size = frame.canvas_width, frame.canvas_height
+    if size is not None and not all(16 <= side <= 16384 for side in size):
+        raise BridgeError(f"Each side of the picture must be from 16 to 16384 pixels, not {size[0]} x {size[1]}.")
     if not frames or (np.diff(numbers) <= 0).any():
         raise BridgeError(f"{path} must hold one video's frames, each once, but has {'repeats' if frames else 'none'}.")
-    extent = np.max([people.max((0, 1), initial=0)[:2] for people in frames], axis=0)
+    least, extent = _spread(np.concatenate(frames))
     normalized = 0 < extent.max() < 1.5  # as with --keypoint_scale 3
-    if normalized and (size is None or min(people.min(initial=0) for people in frames) < -0.1):
+    if normalized and (size is None or least.min() < -0.1):
         raise BridgeError(f"The points in {path} are not pixels. Points from 0 to 1 will do, with the picture's size.")
+    guessed = size is None
     size = size or next((s for s in _USUAL_SIZES if (extent <= s).all()), (int(extent[0]) + 1, int(extent[1]) + 1))
     for people in frames:
         people[..., :2] *= size if normalized else (1, 1)
         if mirrored:
             people[:] = people[:, OTHER_LANDMARK]
             people[..., 0] = np.where(people[..., 2] > 0, size[0] - people[..., 0], 0)
-    return OpenPoseTake(size, [(number - numbers[0]) / (fps or USUAL_FPS) for number in numbers], frames)
+    return OpenPoseTake(size, [(number - numbers[0]) / (fps or USUAL_FPS) for number in numbers], frames, guessed)
+
+
+def _spread(people: Floats) -> Floats:
+    """[2, 2]: the least and the greatest x and y of the sure points, but for a few strays."""
+    sure = people[people[..., 2] > _SURE * people[..., 2].max(initial=0)]
+    return np.percentile(sure[:, :2], (0.5, 99.5), axis=0) if len(sure) else np.zeros((2, 2))
 
 
 def _numbered_files(folder: Path) -> list[tuple[int, Path]]:
@@ -99,17 +112,17 @@ def _numbered_files(folder: Path) -> list[tuple[int, Path]]:
     return files
 
 
-def _read_file(path: Path) -> list[Floats]:
+def _read_file(path: Path) -> list[_Frame]:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise BridgeError(f"{path} is larger than {LARGEST_FILE // 10**6} MB. Split it into a file for each frame.")
         # Python programs that write this format give NaN for a missing point, which a strict reader refuses.
-        found = msgspec.convert(json.loads(path.read_bytes()), _Frame | list[_Frame])
+        found: _Frame | list[_Frame] = msgspec.convert(json.loads(path.read_bytes()), _Frame | list[_Frame])
     except OSError as error:
         raise BridgeError(f"Cannot read {path}: {error.strerror}.") from error
     except (msgspec.ValidationError, ValueError, RecursionError) as error:
         raise BridgeError(f"{path} is not OpenPose's JSON: {error}.") from error
-    return [_people(frame, path) for frame in (found if isinstance(found, list) else [found])]
+    return found if isinstance(found, list) else [found]
 
 
 def _people(frame: _Frame, path: Path) -> Floats:
@@ -121,11 +134,10 @@ def _people(frame: _Frame, path: Path) -> Floats:
         if len(values) % 3 or len(values) // 3 not in _LAYOUTS:
             raise BridgeError(f"A person in {path} has {len(values)} numbers. COCO-18 has 54, and BODY_25 has 75.")
         points = np.array([*values, 0, 0, 0], float).reshape(-1, 3)[_LAYOUTS[len(values) // 3]]
-        points[np.isnan(points).any(1)] = 0
+        points[np.isnan(points).any(1) | (points[:, 2] <= 0) | ~points[:, :2].any(1)] = 0
         if np.abs(points).max() > 1e5:
             raise BridgeError(f"A point in {path} is far outside any picture.")
         points[:, 2] = points[:, 2].clip(0, 1)
-        points[(points[:, 2] == 0) | ~points[:, :2].any(1)] = 0
         if np.count_nonzero(points[:, 2]) >= 4:
             people.append(points)
     people.sort(key=lambda points: -points[:, 2].sum())
