@@ -47,9 +47,10 @@ def size(positions: Floats) -> float:
 def standardize(motion: Motion) -> Motion:
     """The same take on the standard figure, with all 22 joints and rotations, standing on the floor.
 
-    Frames that lack a limb are left out, so the result may be empty.
+    Frames that lack a limb, by NaN or by the zeros that some trackers write, are left out. The result may be empty.
     """
-    motion = motion[np.asarray(np.isfinite(motion.positions[:, LIMBS]).all((1, 2)))]
+    bones = length(motion.positions[:, np.r_[MIDDLE, END]] - motion.positions[:, np.r_[UPPER, MIDDLE]])
+    motion = motion[np.asarray((bones > 0).all((1, 2)))]
     if not len(motion):
         return motion
     positions = motion.positions / size(motion.positions)

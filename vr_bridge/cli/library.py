@@ -1,5 +1,6 @@
 """`train library`: a user's own style, from her motion capture."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +21,7 @@ def train_library(
     json: options.Json = False,
 ) -> None:
     """Add the poses of your own style to the library that dancers are matched against."""
+    from vr_bridge.body.motion import Motion
     from vr_bridge.body.retarget import standardize
     from vr_bridge.formats.motion import TAKE_SUFFIXES, motion_files
     from vr_bridge.learn.library import fit_library
@@ -38,23 +40,31 @@ def train_library(
         except BridgeError:
             raise BridgeError(f"{out} exists and is not a pose library. Give --out another name.") from None
 
-    takes = []
-    with progress("Reading takes") as report:
-        for done, path in enumerate(paths):
-            report(done, len(paths))
-            try:
-                takes.append(standardize(read_take(path, settings)))
-            except BridgeError as error:
-                remark(f"Left out: {error}")
-    library = added = fit_library(takes, quick)
+    used = []
+
+    def takes() -> Iterator[Motion]:
+        """One at a time, so that hours of them need not fit in memory."""
+        with progress("Reading takes") as report:
+            for done, path in enumerate(paths):
+                report(done, len(paths))
+                try:
+                    if not len(take := standardize(read_take(path, settings))):
+                        raise BridgeError(f"{path} has no frame with both arms and both legs.")
+                except BridgeError as error:
+                    remark(f"Left out: {error}")
+                else:
+                    used.append(path)
+                    yield take
+
+    library = added = fit_library(takes(), quick)
     path = out or own_library()
     if out is None and path.exists():
         library = read_library(path) + added
     write_library(path, library)
     if json:
-        show_json(out=str(path), takes=len(takes), poses=len(added.rotations))
+        show_json(out=str(path), takes=len(used), poses=len(added.rotations))
     else:
-        show(f"Kept {len(added.rotations)} poses from {len(takes)} of {len(paths)} files in {path}.")
+        show(f"Kept {len(added.rotations)} poses from {len(used)} of {len(paths)} files in {path}.")
         show(
             "Use them with --library."
             if out

@@ -1,6 +1,7 @@
 """Fitting a pose library to takes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,14 +16,15 @@ from vr_bridge.lift.library import SUCCESSORS, Library, pose_key
 MOST_POSES = 6000
 _RATE = 15.0  # frames a second that are clustered
 _FRAMES_A_POSE = 4  # on average, at the least, so that a library is no copy of its takes
+_LONGEST_GAP = 0.25  # s; across a longer one, poses in between would be made up
 _ROUNDS = 6
-_BLOCK = 2048  # rows of a distance table at a time
+_BLOCK = 512  # rows of a distance table at a time
 
 
 def fit_library(takes: Iterable[Motion], quick: bool = False) -> Library:
     """Cluster the poses of takes on the standard figure, and of their mirror images."""
     quaternions, keys, follows = [], [], []
-    for take in filter(len, takes):
+    for take in _unbroken(takes):
         recorded = resample(take, _RATE).rotations
         assert recorded is not None
         local = rot.from_quaternions(recorded)
@@ -38,6 +40,12 @@ def fit_library(takes: Iterable[Motion], quick: bool = False) -> Library:
     centres, members = _cluster(np.concatenate(keys), count)
     rotations = _mean_rotations(np.concatenate(quaternions), members, count)
     return Library(rotations, _successors(centres, members, np.concatenate(follows)))
+
+
+def _unbroken(takes: Iterable[Motion]) -> Iterator[Motion]:
+    for take in filter(len, takes):
+        breaks = np.flatnonzero(np.diff(take.times) > _LONGEST_GAP) + 1
+        yield from (take[start:end] for start, end in pairwise([0, *breaks, len(take)]))
 
 
 def _cluster(keys: Floats, count: int) -> tuple[Floats, Ints]:
@@ -82,5 +90,5 @@ def _successors(centres: Floats, members: Ints, follows: Bools) -> Ints:
         here = (before >= at) & (before < at + _BLOCK)
         np.subtract.at(rank, (before[here] - at, after[here]), 100)
         rank[np.arange(len(rank)), np.arange(len(rank)) + at] = np.inf
-        chosen.append(rank.argpartition(SUCCESSORS - 1, 1)[:, :SUCCESSORS])
+        chosen.append(rank.argpartition(SUCCESSORS - 1, 1)[:, :SUCCESSORS].copy())  # a view would keep the table
     return np.concatenate(chosen)
