@@ -17,6 +17,7 @@ from vr_bridge.formats.motion import motion_files, read_motion
 LOCAL = rot.from_axis_angles(np.random.default_rng(0).normal(0, 0.25, (3, 22, 3)))
 TAKE = Motion.from_rotations(np.arange(3) / 25, LOCAL, REST[0] + np.arange(3)[:, None] * (0.1, 0, 0.2))
 MIXAMO = {"UpperArm": "Arm", "LowerArm": "ForeArm", "UpperLeg": "UpLeg", "LowerLeg": "Leg", "Toes": "ToeBase"}
+BIPED = {"Shoulder": "Clavicle", "LowerArm": "Forearm", "UpperLeg": "Thigh", "LowerLeg": "Calf", "Toes": "Toe0"}
 XSENS = {"Shoulder": "Collar", "UpperArm": "Shoulder", "LowerArm": "Elbow", "UpperLeg": "Hip", "LowerLeg": "Knee"}
 
 
@@ -41,11 +42,13 @@ def bvh(order="ZXY", unit=100, names=None, prefix="", axes=rot.IDENTITY):
     [
         bvh(),
         bvh("XYZ", 1, MIXAMO, "mixamorig:"),
+        bvh(names=MIXAMO, prefix="Character1_"),
+        bvh(names=BIPED, prefix="Bip01 ").replace("Left", "L ").replace("Right", "R "),
         bvh("YZX", 1000, XSENS),
         bvh(unit=1 / 0.0254, axes=rot.about("x", np.pi / 2)),
         "\ufeff" + bvh().replace("\n", "\r\n"),
     ],
-    ids=["plain", "mixamo", "xsens", "inches-z-up", "windows"],
+    ids=["plain", "mixamo", "motionbuilder", "biped", "xsens", "inches-z-up", "windows"],
 )
 def test_bvh_from_any_exporter_gives_the_same_take(tmp_path, text):
     (path := tmp_path / "take.BVH").write_bytes(text.encode())

@@ -24,8 +24,9 @@ _LIMB_NAMES = {
     "UpperLeg": ("upperleg", "upleg", "thigh", "thighbend", "femur", "hip"),
     "LowerLeg": ("lowerleg", "lowleg", "shin", "calf", "knee", "tibia", "leg"),
     "Foot": ("ankle", "foot"),
-    "Toes": ("toes", "toebase", "toe", "ball"),
+    "Toes": ("toes", "toebase", "toe", "ball", "toe0", "forefoot"),
 }
+_LONGEST_PREFIX = 4  # words
 _UNITS = (1.0, 0.01, 0.001, 0.0254)  # metres, centimetres, millimetres, inches
 _CHANNEL = re.compile("[xyz](position|rotation)")
 
@@ -57,7 +58,7 @@ def read_bvh(path: Path) -> Motion:
     if not (size := retarget.size(positions)) > 0:
         raise BridgeError(f"{path}: the bones have no length.")
 
-    up = (centre(positions, SHOULDERS) - centre(positions, ANKLES)).mean(0)
+    up = np.nansum(centre(positions, SHOULDERS) - centre(positions, ANKLES), 0)
     upright = rot.about("x", -np.pi / 2 if up[2] > abs(up[1]) else 0.0)
     scale = next((metres for metres in _UNITS if 0.55 < size * metres < 1.3), 1 / size)
     rotations = None
@@ -117,10 +118,15 @@ def _animate(nodes: list[_Node], values: Floats) -> tuple[Floats, Floats]:
 
 def _match(path: Path, nodes: list[_Node]) -> list[int]:
     """For each of our joints, its node, or -1. Limbs are found by name, and the trunk by what hangs from it."""
-    plain = [re.sub(r"^.*:|[^a-z0-9]", "", node.name.lower()) for node in nodes]
+    # Exporters put a rig's name in front, as in "Bip01 L Thigh", so a name may lose words. Whole names come first.
+    words = [re.findall("[a-z0-9]+", node.name.lower()) for node in nodes]
+    plain: dict[str, int] = {}
+    for lost in range(_LONGEST_PREFIX + 1):
+        for index, name in enumerate(words):
+            plain.setdefault("".join(name[lost:]), index)
 
     def find(*names: str) -> int:
-        return next((plain.index(name) for name in names if name in plain), -1)
+        return next((plain[name] for name in names if name in plain), -1)
 
     sources = [-1] * len(Joint)
     for side in ("left", "right"):
