@@ -1,6 +1,6 @@
 """The real people's clips that the gesture benchmarks share, and the camera that films them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,8 @@ from vr_bridge.body import skeleton
 from vr_bridge.body.arrays import interpolate
 from vr_bridge.body.landmarks import place_landmarks
 from vr_bridge.body.motion import Motion
-from vr_bridge.body.retarget import standardize
+from vr_bridge.body.retarget import size, standardize
+from vr_bridge.body.skeleton import Joint
 from vr_bridge.body.stream import Keypoints
 from vr_bridge.lift.lifter import Lifter
 from vr_bridge.train.datasets import takes
@@ -64,9 +65,17 @@ def lifted(motion: Motion, rng: np.random.Generator, fps: float = 30, yaw: float
     Landmarks sit 17 mm off, jitter by 12 mm, and 3 in 100 are 10 cm out. `crop` may be "feet", for a picture that ends
     at mid-shin, or "wrists", for one that ends at the top of the head.
     """
-    motion = standardize(at_rate(motion, fps))
+    recorded = at_rate(motion, fps)
+    motion = standardize(recorded)
     if motion.rotations is None:
         return motion
+    # The limbs are projected where they were recorded. The standard figure only supplies a face, fingers and toes.
+    limbs, ours = recorded.positions[:, skeleton.LIMBS] / size(recorded.positions), motion.positions.copy()
+    limbs[..., 1] -= np.percentile(limbs[..., 1].min(1), 15) - skeleton.REST[skeleton.ANKLES[0], 1]
+    ours[:, skeleton.LIMBS] = limbs
+    for joint, pair in ((Joint.Hips, skeleton.HIPS), (Joint.Head, skeleton.SHOULDERS)):
+        ours[:, joint] += skeleton.centre(ours, pair) - skeleton.centre(motion.positions, pair)
+    motion = replace(motion, positions=ours)
     landmarks = place_landmarks(skeleton.to_world(rot.from_quaternions(motion.rotations)), motion.positions)
     outliers = (rng.random((*landmarks.shape[:2], 1)) < 0.03) * 0.1
     landmarks += rng.normal(0, 0.017, landmarks.shape[1:]) + rng.normal(size=landmarks.shape) * (0.012 + outliers)

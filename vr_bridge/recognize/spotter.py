@@ -13,7 +13,7 @@ from vr_bridge.models.network import Network
 from vr_bridge.recognize.features import RATE
 
 VERSION = 1
-HOLD_TICKS = round(0.8 * RATE)
+HOLD_TICKS = round(RATE)  # a second
 _HOLD_SHOWS = 3  # ticks; a pose that she only passes through shows no progress
 _RELEASE = 0.25  # a gesture is over when its probability has been under this
 _RELEASE_TICKS = 3
