@@ -32,7 +32,7 @@ def test_mirrored_rotations_give_mirrored_positions():
     plain, other = (
         skeleton.place(skeleton.to_world(r), np.zeros(3)) for r in (LOCAL, skeleton.mirror_rotations(LOCAL))
     )
-    assert_allclose(other, skeleton.mirror_positions(plain), atol=1e-9)
+    assert_allclose(other, plain[skeleton.OTHER_SIDE] * (-1, 1, 1), atol=1e-9)
 
 
 def test_her_left_hand_is_on_the_right_of_the_picture():

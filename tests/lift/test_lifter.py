@@ -17,7 +17,9 @@ from vr_bridge.body.retarget import HINGES, MIDDLE
 from vr_bridge.body.skeleton import ANKLES, LIMBS, TOES, WRISTS, Joint
 from vr_bridge.body.stream import Keypoints
 from vr_bridge.lift.lifter import Lifter
+from vr_bridge.lift.limits import T_POSE, humanly
 from vr_bridge.mannequin.choreography import Choreography
+from vr_bridge.train.lifter.floorwork import floor_work
 
 LEVEL = Camera(Lens((1280, 720), 75), np.array([0.0, 1.1, 3.0]))
 HIGH = Camera.looking_at(LEVEL.lens, np.array([0.0, 2.3, 3.0]), np.array([0.0, 0.9, 0.0]))
@@ -83,6 +85,22 @@ def test_a_sudden_about_face_becomes_a_quick_turn():
     assert np.vecdot(hips[1:], hips[:-1]).min() > np.cos(np.radians(40) / 2)
 
 
+def test_a_hand_is_never_turned_back_to_front():
+    wanted = T_POSE.copy()
+    wanted[[Joint.LeftHand, Joint.LeftUpperArm]] = rot.to_quaternions(rot.about("x", np.radians(170)))
+    angles = np.degrees(2 * np.arccos(humanly(wanted, T_POSE, 1.0)[:, 3]))
+    assert_allclose(angles[[Joint.LeftHand, Joint.LeftUpperArm, Joint.RightHand]], [115, 170, 0])
+
+
+def test_floor_work_stays_on_the_floor():
+    takes = [floor_work(np.random.default_rng(seed)) for seed in range(1000, 1004)]
+    side_on = Camera.looking_at(LEVEL.lens, np.array([2.6, 1.2, 1.5]), np.array([0, 0.5, 0]))
+    for take in takes:
+        hips = lift(film(take, side_on)).positions[:, 0, 1]
+        true = take.positions[:, 0, 1] - clearances(take.positions).min(1)
+        assert abs(hips - true).mean() < 0.08
+
+
 def test_jump_leaves_the_floor():
     take = dance("jump")
     ours = lift(film(take))
@@ -145,7 +163,7 @@ def test_height_scales_the_world_about_the_camera():
 def test_left_and_right_are_treated_alike():
     frames = film(dance("kick"))
     mirrored = [replace(frame, points=frame.points[OTHER_LANDMARK] * (-1, 1) + (1280, 0)) for frame in frames]
-    assert abs(lift(mirrored).positions - skeleton.mirror_positions(lift(frames).positions)).mean() < 0.005
+    assert abs(lift(mirrored).positions - lift(frames).positions[:, skeleton.OTHER_SIDE] * (-1, 1, 1)).mean() < 0.005
 
 
 def test_too_little_of_her_gives_no_pose_and_she_is_picked_up_again():

@@ -103,12 +103,6 @@ def centre(positions: Floats, joints: list[int]) -> Floats:
     return middle
 
 
-def mirror_positions(positions: Floats) -> Floats:
-    """[..., 22, 3]: the same movement done on the other side."""
-    mirrored: Floats = positions.take(OTHER_SIDE, -2) * FLIP
-    return mirrored
-
-
 def mirror_rotations(rotations: Floats) -> Floats:
     """[..., 22, 3, 3], local or world: the same movement done on the other side."""
     mirrored: Floats = rotations.take(OTHER_SIDE, -3) * (FLIP[:, None] * FLIP)

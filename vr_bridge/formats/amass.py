@@ -9,7 +9,7 @@ from vr_bridge.body.arrays import Floats
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.skeleton import NAMES, OFFSETS
 from vr_bridge.errors import BridgeError
-from vr_bridge.formats.joints import numbers, read_arrays
+from vr_bridge.formats.npz import numbers, read_arrays
 
 _SMPL_ORDER = (
     *("Hips", "LeftUpperLeg", "RightUpperLeg", "Spine", "LeftLowerLeg", "RightLowerLeg", "Chest", "LeftFoot"),

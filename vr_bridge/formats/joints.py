@@ -1,9 +1,6 @@
 """The joints file: a `.npz` of plain arrays."""
 
-import zipfile
-import zlib
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,48 +8,16 @@ from numpy.typing import NDArray
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.skeleton import LIMBS, NAMES
 from vr_bridge.errors import BridgeError
-from vr_bridge.formats.atomic import replacing
+from vr_bridge.formats.npz import check_version, numbers, read_arrays, write_arrays
 
 VERSION = 1
-LARGEST_UNPACKED = 1 << 30  # bytes; about seven hours at 60 fps
-
-Arrays = dict[str, NDArray[Any]]
-
-
-def read_arrays(path: Path, names: tuple[str, ...]) -> Arrays:
-    """Those of the named arrays that a `.npz` file has. Nothing is ever unpickled."""
-    try:
-        with path.open("rb") as file, zipfile.ZipFile(file) as packed, np.lib.npyio.NpzFile(file) as archive:
-            if sum(entry.file_size for entry in packed.infolist()) > LARGEST_UNPACKED:
-                raise BridgeError(f"{path} unpacks to more than 1 GiB. Split it into shorter takes.")
-            return {name: np.asarray(archive[name]) for name in names if name in archive}
-    except (ValueError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
-        raise BridgeError(f"{path} is damaged, or is not a .npz file of plain arrays: {error}.") from error
-
-
-def write_arrays(path: Path, arrays: dict[str, Any]) -> None:
-    with replacing(path) as draft, draft.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
-
-
-def numbers(path: Path, arrays: Arrays, name: str, *shape: int | None) -> NDArray[np.float64]:
-    """One array as floats, checked against a shape in which None stands for any size."""
-    if name not in arrays:
-        raise BridgeError(f"{path} has no `{name}` array.")
-    array = arrays[name]
-    fits = array.ndim == len(shape) and all(want in (None, got) for want, got in zip(shape, array.shape, strict=True))
-    if not fits or array.dtype.kind not in "fiub":
-        wanted = ", ".join("any" if size is None else str(size) for size in shape)
-        raise BridgeError(f"{path}: `{name}` must be numbers of shape [{wanted}], not {array.dtype} {[*array.shape]}.")
-    return np.where(np.isfinite(array), array, np.nan).astype(float)
 
 
 def read_joints(path: Path) -> Motion:
     """Any subset of the joints that has the limbs, in any order. Joints with other names are left out."""
     wanted = ("version", "times", "joint_names", "positions", "rotations", "confidence", "inferred", "contacts")
     arrays = read_arrays(path, wanted)
-    if "version" in arrays and (version := numbers(path, arrays, "version")) > VERSION:
-        raise BridgeError(f"{path} is a version {version:g} joints file. Update vr-bridge to read it.")
+    check_version(path, arrays, "version", VERSION, "joints file")
     times = numbers(path, arrays, "times", None)
     if not len(times) or np.isnan(times).any() or (np.diff(times) <= 0).any():
         raise BridgeError(f"{path}: `times` must have at least one frame, and rise from each frame to the next.")

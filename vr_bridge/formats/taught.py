@@ -8,7 +8,7 @@ import numpy as np
 from vr_bridge.body.arrays import Floats
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.gesture import built_in
-from vr_bridge.formats.joints import numbers, read_arrays, write_arrays
+from vr_bridge.formats.npz import check_version, numbers, read_arrays, write_arrays
 
 VERSION = 1
 MOST_EXAMPLES = 10
@@ -48,8 +48,7 @@ def read_taught(path: Path) -> Taught:
         raise BridgeError(f"Cannot read {path}: {error.strerror}.") from error
     if "taught_version" not in arrays:
         raise BridgeError(f"{path} is not a taught gesture. 'vr-bridge gestures export' writes one.")
-    if (version := numbers(path, arrays, "taught_version")) > VERSION:
-        raise BridgeError(f"{path} is a version {version:g} gesture. Update vr-bridge to read it.")
+    check_version(path, arrays, "taught_version", VERSION, "gesture")
     held, tolerance = bool(numbers(path, arrays, "held")), float(numbers(path, arrays, "tolerance"))
     lengths, ticks = numbers(path, arrays, "lengths", None), numbers(path, arrays, "ticks", None, 12, 4)
     fits = 0 < len(lengths) <= MOST_EXAMPLES and np.isin(lengths, 1 if held else range(SHORTEST, LONGEST + 1)).all()

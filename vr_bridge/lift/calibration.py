@@ -27,8 +27,10 @@ class Calibrator:
         self._recent, self._recent_evidence = self._mean.copy(), 0.0
         self._moved = False
 
-    def step(self, up: Floats, camera_height: float, proportions: Floats, dt: float) -> None:
-        dt = min(dt, 0.07)  # a frame after a gap says no more than any other
+    def step(self, up: Floats, camera_height: float, proportions: Floats, upright: float, dt: float) -> None:
+        """`upright` is the cosine of her chest's lean."""
+        # A frame after a gap says no more than any other, and a body that lies down says little about gravity.
+        dt = min(dt, 0.07) * min(max((upright - 0.5) / 0.35, 0.03), 1)
         said = np.concatenate([up, [camera_height], proportions])
         self._recent_evidence = min(self._recent_evidence + dt, _RECENT)
         self._recent += (said - self._recent) * (dt / self._recent_evidence)

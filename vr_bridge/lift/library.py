@@ -12,7 +12,7 @@ from vr_bridge.body import skeleton
 from vr_bridge.body.arrays import Floats, Ints, fade
 from vr_bridge.body.skeleton import ANKLES, ELBOWS, KNEES, SHOULDERS, WRISTS, Joint
 from vr_bridge.errors import BridgeError
-from vr_bridge.formats.joints import numbers, read_arrays, write_arrays
+from vr_bridge.formats.npz import check_version, numbers, read_arrays, write_arrays
 
 VERSION = 1
 SUCCESSORS = 12
@@ -66,14 +66,10 @@ def write_library(path: Path, library: Library) -> None:
 
 
 def read_library(path: Path) -> Library:
-    try:
-        arrays = read_arrays(path, ("library_version", "rotations", "successors"))
-    except OSError as error:
-        raise BridgeError(f"Cannot read {path}: {error.strerror}.") from error
+    arrays = read_arrays(path, ("library_version", "rotations", "successors"))
     if "library_version" not in arrays:
         raise BridgeError(f"{path} is not a pose library. Make one with: vr-bridge train library FOLDER")
-    if (version := numbers(path, arrays, "library_version")) > VERSION:
-        raise BridgeError(f"{path} is a version {version:g} pose library. Update vr-bridge to read it.")
+    check_version(path, arrays, "library_version", VERSION, "pose library")
     rotations = numbers(path, arrays, "rotations", None, len(Joint), 4)
     successors = numbers(path, arrays, "successors", len(rotations), SUCCESSORS)
     if len(rotations) > LARGEST:

@@ -4,7 +4,7 @@ import numpy as np
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
-from vr_bridge.body.arrays import Bools, Floats
+from vr_bridge.body.arrays import Bools
 from vr_bridge.body.camera import Lens
 from vr_bridge.body.landmarks import landmark_pair
 from vr_bridge.body.skeleton import STANDARD_HEIGHT, Joint
@@ -14,8 +14,8 @@ from vr_bridge.lift.calibration import Calibration, Calibrator
 from vr_bridge.lift.estimator import Estimator
 from vr_bridge.lift.footing import Footing, above_floor
 from vr_bridge.lift.library import Library, Matcher, load_library
+from vr_bridge.lift.limits import T_POSE, humanly
 from vr_bridge.lift.refine import Refiner
-from vr_bridge.lift.steady import humanly_near
 from vr_bridge.lift.view import Observation, View
 from vr_bridge.models.network import Network, shipped
 
@@ -45,7 +45,7 @@ class Lifter:
         self._network, self._library = network or shipped("lifter"), library or load_library()
         self._calibrator = Calibrator(calibration)
         self._time = -np.inf
-        self._rotations: Floats = np.tile([0.0, 0, 0, 1], (len(Joint), 1))
+        self._rotations = T_POSE
 
     @property
     def calibration(self) -> Calibration | None:
@@ -63,16 +63,17 @@ class Lifter:
             self._start_afresh()
         said = self._estimator.step(view, dt)
         calibrator = self._calibrator
-        calibrator.step(view.rotation @ said.up, said.camera_height, said.proportions, dt)
+        upright = float(said.up @ said.world[Joint.UpperChest, :, 1])
+        calibrator.step(view.rotation @ said.up, said.camera_height, said.proportions, upright, dt)
         offsets = proportioned(calibrator.proportions)
         world = self._matcher.step(said.world, said.doubt, dt)
         limbs = self._refiner.step(world, skeleton.place(world, said.hips, offsets), view, dt)
         level = calibrator.level @ view.rotation
         world, root = self._footing.step(world, limbs, offsets, said, level, calibrator.camera_height, dt)
 
-        wanted = rot.aligned(rot.to_quaternions(skeleton.to_local(world)), self._rotations)
-        self._rotations = humanly_near(wanted, self._rotations, dt)
-        if self._rotations is not wanted:
+        wanted = rot.to_quaternions(skeleton.to_local(world))
+        self._rotations = humanly(wanted, self._rotations, dt)
+        if (abs(self._rotations) != abs(wanted)).any():
             world = skeleton.to_world(rot.from_quaternions(self._rotations))
         positions = above_floor(skeleton.place(world, root, offsets)) * self._size + (0, 0, CAMERA_DISTANCE)
 

@@ -1,11 +1,8 @@
-"""Taking out tremble and snaps, without holding back real movement."""
+"""Taking the tremble out of what holds still, without holding back what moves."""
 
 import numpy as np
 
-from vr_bridge.body.arrays import Floats, dot, fade, unit
-from vr_bridge.body.skeleton import Joint
-
-_FASTEST = np.where(np.arange(len(Joint)) <= Joint.Head, 20.0, 30.0)[:, None]  # rad/s, of the trunk and the limbs
+from vr_bridge.body.arrays import Floats, fade
 
 
 class Steadier:
@@ -26,15 +23,3 @@ class Steadier:
         steadied: Floats = value - change * np.exp(-rate * dt)
         self._value = steadied
         return steadied
-
-
-def humanly_near(rotations: Floats, before: Floats, dt: float) -> Floats:
-    """Aligned local quaternions [22, 4], held to a dancer's top speed. The same array, if they keep to it.
-
-    When the detector takes her back for her front, the avatar then turns rather than snaps.
-    """
-    cosine, allowed = dot(rotations, before), np.minimum(_FASTEST * dt / 2, np.pi / 2)
-    too_fast = cosine < np.cos(allowed)
-    if not too_fast.any():
-        return rotations
-    return np.where(too_fast, before * np.cos(allowed) + unit(rotations - before * cosine) * np.sin(allowed), rotations)

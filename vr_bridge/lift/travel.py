@@ -13,6 +13,7 @@ class Traveller:
     where the camera places her: quickly across, and slowly in depth.
     """
 
+    lost = 0.8  # m; this far from where the camera places her, she has been found again elsewhere
     across_half_life = 0.1  # s
     depth_half_life = 0.15  # s
     strain_half_life = 0.1  # s
@@ -32,7 +33,7 @@ class Traveller:
 
         `planted` [2] is 1 for a foot that has been planted since the last frame.
         """
-        if self._place is None:
+        if self._place is None or abs(placed - self._place).max() > self.lost:
             self._place = placed
         else:
             pushed = (planted @ (self._feet - feet) + 0.5 * velocity * dt) / (planted.sum() + 0.5)

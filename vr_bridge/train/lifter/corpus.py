@@ -11,8 +11,9 @@ from vr_bridge.errors import BridgeError
 from vr_bridge.formats.motion import motion_files, read_motion
 from vr_bridge.mannequin.choreography import improvise
 from vr_bridge.train.datasets import takes
+from vr_bridge.train.lifter.floorwork import floor_work
 
-_IMPROVISED = 900  # takes of about 15 s
+_IMPROVISED, _FLOOR_WORK = 900, 250  # takes of 10 to 15 s
 
 
 def held_out(name: str) -> bool:
@@ -27,7 +28,8 @@ def corpus(data: Path, share: float = 1.0) -> list[tuple[float, list[Motion]]]:
     """
     random = np.random.default_rng(0)
     recorded = _public_sets(data) if any(data.glob("*.zip")) else _own_files(data)
-    return [*recorded, (0.16, [improvise(random).motion for _ in range(math.ceil(_IMPROVISED * share))])]
+    improvised = [improvise(random).motion for _ in range(math.ceil(_IMPROVISED * share))]
+    return [*recorded, (0.16, improvised), (0.05, [floor_work(random) for _ in range(math.ceil(_FLOOR_WORK * share))])]
 
 
 def _own_files(folder: Path) -> list[tuple[float, list[Motion]]]:

@@ -15,7 +15,7 @@ from vr_bridge.body.frame import Frame
 from vr_bridge.body.landmarks import Landmark
 from vr_bridge.body.motion import Motion
 from vr_bridge.detect.tracker import Tracker
-from vr_bridge.formats.joints import read_arrays, write_arrays
+from vr_bridge.formats.npz import read_arrays, write_arrays
 from vr_bridge.lift.view import Observation
 from vr_bridge.mannequin.look import Look
 from vr_bridge.mannequin.studio import Studio

@@ -14,7 +14,7 @@ from vr_bridge.train.lifter.footage import film_reel, read_reels
 from vr_bridge.train.lifter.mimic import Mimic
 from vr_bridge.train.lifter.repertoire import Repertoire
 
-STEPS, REELS, MIMIC_STEPS = 28_000, 45, 3000
+STEPS, REELS, MIMIC_STEPS = 29_000, 45, 3000
 BATCH = 64  # episodes
 
 
