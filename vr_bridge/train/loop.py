@@ -17,6 +17,11 @@ _CHECKPOINT_EVERY = 120.0  # s
 _SMALLEST_HALVED = 1024  # weights in a tensor
 
 
+def half_precision() -> torch.autocast:
+    """A context in which layers work in bfloat16, on a processor that is faster for it."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+
+
 def fit(
     network: nn.Module,
     loss: Callable[[], Tensor],

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -61,14 +60,9 @@ def draw_windows(recordings: Recordings, count: int, rng: np.random.Generator, l
     return Windows(ticks, labels, dancing, filmed)
 
 
-@cache
-def _has_bfloat16() -> bool:
-    return bool(torch.cpu._is_avx512_bf16_supported())
-
-
 def run(network: GraphNetwork, ticks: Floats) -> Tensor:
     """Logits for ticks [T, B, 12, 4], at half precision where the processor is faster for it."""
-    with torch.autocast("cpu", torch.bfloat16, enabled=_has_bfloat16()):
+    with loop.half_precision():
         logits: Tensor = network(torch.from_numpy(describe(ticks)))
     return logits
 
@@ -101,3 +95,18 @@ def train(
         return wrong.mean() + 3 * side + 0.1 * binary_cross_entropy_with_logits(logits[:, :, 0, -1], dancing)
 
     loop.fit(network, loss, steps, rate=4e-3, decay=0.1, report=report)
+
+
+def train_gestures(data: Path, share: float, say: Callable[[str], None]) -> bytes:
+    """The network as ONNX, after `share` of the full training."""
+    rng, steps = np.random.default_rng(0), max(round(STEPS * share), 1)
+
+    def report(step: int, loss: float) -> None:
+        if step % 500 == 0:
+            say(f"Step {step} of {steps}: loss {loss:.3f}")
+
+    say("Generating the gestures' training windows")
+    windows = draw_windows(read_recordings(data)[0], max(round(WINDOWS * share), 1), rng, LIFTED)
+    network = new_network()
+    train(network, windows, steps, rng, report)
+    return export(network)

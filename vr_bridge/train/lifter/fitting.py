@@ -28,7 +28,6 @@ def train_network(source: Source, steps: int, checkpoint: Path, report: Callable
     torch.manual_seed(0)
     random = np.random.default_rng()  # unseeded, so that a resumed run does not see the same episodes again
     network = LiftingNetwork()
-    half = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
     def losses() -> Iterator[tuple[Tensor, Tensor]]:
         while True:
@@ -40,7 +39,7 @@ def train_network(source: Source, steps: int, checkpoint: Path, report: Callable
                 if not start:
                     memory = torch.zeros(batch["dt"].shape[1], *STATE)
                 truth = {name: column[start : start + _CHUNK] for name, column in batch.items()}
-                with torch.autocast("cpu", enabled=half):
+                with loop.half_precision():
                     answer, memory = network(truth["features"], truth["dt"], memory.detach())
                 yield lifting_loss(answer, truth)
 
