@@ -36,7 +36,7 @@ class Estimator:
     def __init__(self, network: Network) -> None:
         self._network, self._memory = network, blank_memory(network)
         self._earlier: list[tuple[float, Observation]] = []  # oldest first, each with its age
-        self._steadier = Steadier(still_rate=4, gain=150)
+        self._steadier = Steadier(still_rate=10, gain=4)
 
     def step(self, view: View, dt: float) -> Estimate:
         earlier = [(age + dt, seen) for age, seen in self._earlier] or [(dt, view.observation)]
