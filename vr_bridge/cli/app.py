@@ -52,7 +52,8 @@ def main() -> None:
     """Exits with 0 when all went well, 1 with a message, 2 for wrong arguments, and 130 after Ctrl-C."""
     # OpenBLAS starts a spinning thread for each core as NumPy is imported, before a pipeline can tell it not to.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for ending_signal in (signal.SIGINT, signal.SIGTERM):  # a script's background job starts with SIGINT ignored
+        signal.signal(ending_signal, signal.default_int_handler)
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # nohup has it ignored
         signal.signal(signal.SIGHUP, signal.default_int_handler)  # a closed terminal leaves no half-written draft
     logging.getLogger("vr_bridge").addHandler(WARNINGS)
