@@ -31,8 +31,8 @@ from vr_bridge.serve.desk.records import Choice
 from vr_bridge.serve.desk.report import write_report
 from vr_bridge.serve.desk.sheet import write_sheet
 from vr_bridge.serve.listener import listen
+from vr_bridge.serve.scene_files import SceneFiles
 from vr_bridge.serve.server import Server
-from vr_bridge.serve.shelf import Shelf
 from vr_bridge.store.attempts import Attempt, add_attempt
 from vr_bridge.store.lessons import add_lesson, keep_edition, load_lesson, revision_of
 from vr_bridge.store.takes import add_to_take, begin_take
@@ -46,7 +46,7 @@ pen.clearRect = function (...box) { figures++; clearRect.apply(this, box); };
 
 
 def live(browser: Browser, count: int) -> str:
-    with listen(0) as door, Server(door, Shelf("studio"), Troupe(count), settings=Settings(people=2)) as server:
+    with listen(0) as door, Server(door, SceneFiles("studio"), Troupe(count), settings=Settings(people=2)) as server:
         page = browser.new_page(viewport={"width": 1920, "height": 1080})
         page.add_init_script(PROBE)
         page.goto(f"{server.url}desk")

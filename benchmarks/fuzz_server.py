@@ -17,12 +17,12 @@ from msgspec import inspect
 from vr_bridge import protocol
 from vr_bridge.errors import BridgeError
 from vr_bridge.pipeline.settings import Settings
-from vr_bridge.serve.access import Caller
-from vr_bridge.serve.lan import Lan
+from vr_bridge.serve.access.gate import Caller
+from vr_bridge.serve.access.lan import Lan
 from vr_bridge.serve.listener import listen
+from vr_bridge.serve.scene_files import SceneFiles
 from vr_bridge.serve.server import Server
-from vr_bridge.serve.shelf import Shelf
-from vr_bridge.serve.site import ROUTES
+from vr_bridge.serve.web.site import ROUTES
 
 
 class Subject(logging.Handler):
@@ -36,7 +36,7 @@ class Subject(logging.Handler):
         self.faults, self.refusal, listener = [], "", listen(0)
         lan = Lan(listener.getsockname()[1], address="127.0.0.1")
         self.server = Server(
-            listener, Shelf("studio"), Troupe(2), settings=Settings(2), lan=lan, services=[self.note_loop]
+            listener, SceneFiles("studio"), Troupe(2), settings=Settings(2), lan=lan, services=[self.note_loop]
         )
         self.server.__enter__()
         next(self.server.events())

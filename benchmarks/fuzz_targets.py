@@ -95,9 +95,12 @@ def joint_names() -> Target:
 
 def scene() -> Target:
     from vr_bridge.formats.scene import read_scene
-    from vr_bridge.serve.shelf import Shelf
+    from vr_bridge.serve.scene_files import SceneFiles
 
-    gestures, text = Shelf("studio").director.gestures, (files("vr_bridge.scenes") / "studio/scene.toml").read_bytes()
+    gestures, text = (
+        SceneFiles("studio").director.gestures,
+        (files("vr_bridge.scenes") / "studio/scene.toml").read_bytes(),
+    )
     return filed(holding("scene.toml", text), spoil_text, lambda path: read_scene(path, "scene", gestures))
 
 

@@ -40,12 +40,12 @@ def stations(dancers: int) -> list[Troupe]:
 
 
 def serve_ours(asked: argparse.Namespace) -> None:
+    from vr_bridge.serve.access.lan import Lan
     from vr_bridge.serve.bus.address import Address
-    from vr_bridge.serve.bus.courier import join_class
-    from vr_bridge.serve.lan import Lan
+    from vr_bridge.serve.bus.service import join_class
     from vr_bridge.serve.listener import listen
+    from vr_bridge.serve.scene_files import SceneFiles
     from vr_bridge.serve.server import Server, tune_interpreter
-    from vr_bridge.serve.shelf import Shelf
 
     os.environ["VR_BRIDGE_HOME"] += f"/{asked.serve}"
     feeds = stations(asked.dancers) if asked.serve in ("station", "alone") else []
@@ -53,7 +53,7 @@ def serve_ours(asked: argparse.Namespace) -> None:
     tune_interpreter()
     with listen(0) as listener:
         lan = Lan(listener.getsockname()[1]) if asked.serve == "tls" else None
-        with Server(listener, Shelf("studio"), *feeds, lan=lan, services=services) as server:
+        with Server(listener, SceneFiles("studio"), *feeds, lan=lan, services=services) as server:
             token = [lan.devices.admit("the crowd", "instructor")[1]] if lan else []
             print(server.port, server.station.room.run, *token, flush=True)
             for _ in server.events():

@@ -25,8 +25,8 @@ from vr_bridge.pipeline.settings import Settings
 from vr_bridge.serve.feed import LiveFeed
 from vr_bridge.serve.listener import listen
 from vr_bridge.serve.monitor import WINDOW
+from vr_bridge.serve.scene_files import SceneFiles
 from vr_bridge.serve.server import Server, tune_interpreter
-from vr_bridge.serve.shelf import Shelf
 
 
 def measure(pictures: list[np.ndarray], count: int, seconds: float) -> None:
@@ -36,7 +36,7 @@ def measure(pictures: list[np.ndarray], count: int, seconds: float) -> None:
 
     settings = Settings(people=2)
     feeds = [LiveFeed(camera(), settings) for _ in range(count)]
-    with listen(0) as listener, Server(listener, Shelf("studio"), *feeds, settings=settings):
+    with listen(0) as listener, Server(listener, SceneFiles("studio"), *feeds, settings=settings):
         while not all(feed.monitor.dancers == 2 for feed in feeds):
             time.sleep(0.1)
         time.sleep(WINDOW)

@@ -21,10 +21,10 @@ from vr_bridge.client import Client
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.lesson import shipped_lessons
 from vr_bridge.pipeline.result import Dancer, Result
+from vr_bridge.room.lesson_catalog import describe
 from vr_bridge.room.outbox import Outbox
-from vr_bridge.room.repertoire import describe
 from vr_bridge.room.room import Room
-from vr_bridge.serve.shelf import Shelf
+from vr_bridge.serve.scene_files import SceneFiles
 from vr_bridge.store import attempts, people
 from vr_bridge.store.home import home
 from vr_bridge.store.lessons import load_lesson
@@ -35,12 +35,12 @@ SURE = np.ones(22), np.zeros(22, bool), np.ones(2, bool)
 
 def run_class(dancers: int) -> None:
     lesson, now, spent = load_lesson(LESSON), 0.0, {"room": 0.0, "disk": 0.0, "slow": 0.0}
-    room = Room(Shelf("studio").director, lambda: now, lambda event: None, cameras=["camera"])
-    room.venue.repertoire.stock({LESSON: (describe(LESSON, lesson), shipped_lessons()[LESSON])})
+    room = Room(SceneFiles("studio").director, lambda: now, lambda event: None, cameras=["camera"])
+    room.context.catalog.stock({LESSON: (describe(LESSON, lesson), shipped_lessons()[LESSON])})
     room.join(desk := Outbox("instructor", lambda: None, "desk"))
     room.ask(protocol.ChooseLesson(lesson=LESSON), desk)
     room.ask(protocol.Play(), desk)
-    began, frames = -room.venue.player.playback.position, 0
+    began, frames = -room.context.player.playback.position, 0
     while (now := now + 1 / 30) < began + lesson.duration + 1:
         frame = min(max(round((now - began) * 30), 0), len(lesson.motion) - 1)
         pose = Pose(now, lesson.motion.positions[frame], lesson.motion.rotations[frame], *SURE)
@@ -52,7 +52,7 @@ def run_class(dancers: int) -> None:
         desk.take(now)
         spent["room"] += time.process_time() - start
         for kind in ("disk", "slow", "disk"):
-            start, queue = time.process_time(), getattr(room.venue.backstage, kind)
+            start, queue = time.process_time(), getattr(room.context.chores, kind)
             while queue:
                 chore = queue.popleft()
                 chore.then(chore.job())

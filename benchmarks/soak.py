@@ -35,11 +35,11 @@ def serve() -> None:
     from vr_bridge.mannequin.choreography import demo_routine
     from vr_bridge.mannequin.studio import Studio
     from vr_bridge.pipeline.settings import Settings
+    from vr_bridge.serve.access.lan import Lan
     from vr_bridge.serve.feed import LiveFeed
-    from vr_bridge.serve.lan import Lan
     from vr_bridge.serve.listener import listen
+    from vr_bridge.serve.scene_files import SceneFiles
     from vr_bridge.serve.server import Server, tune_interpreter
-    from vr_bridge.serve.shelf import Shelf
 
     tune_interpreter()
     studio, motion = Studio(Camera(Lens((480, 360)))), demo_routine().motion
@@ -48,7 +48,7 @@ def serve() -> None:
     feeds = Troupe(4, turnover=20), LiveFeed(Watch(Live(frames, "a drawn dancer")), Settings())
     with listen(0) as listener:
         lan = Lan(listener.getsockname()[1])
-        with Server(listener, Shelf("studio"), *feeds, lan=lan) as server:
+        with Server(listener, SceneFiles("studio"), *feeds, lan=lan) as server:
             print(server.port, server.station.room.run, lan.devices.admit("the crowd", "instructor")[1], flush=True)
             for _ in server.events():
                 pass

@@ -25,8 +25,8 @@ from vr_bridge.mannequin.choreography import demo_routine
 from vr_bridge.pipeline.result import Dancer, Result
 from vr_bridge.serve.listener import listen
 from vr_bridge.serve.monitor import Monitor
+from vr_bridge.serve.scene_files import SceneFiles
 from vr_bridge.serve.server import Server
-from vr_bridge.serve.shelf import Shelf
 
 WARM_UP, FRAMES = 200, 200
 PROBE = """
@@ -72,7 +72,7 @@ class Troupe:
 
 
 def measure(browser: Browser, dancers: int, view: str, avatar: Path | None = None) -> str:
-    with listen(0) as listener, Server(listener, Shelf("studio"), Troupe(dancers)) as server:
+    with listen(0) as listener, Server(listener, SceneFiles("studio"), Troupe(dancers)) as server:
         page = browser.new_page(viewport={"width": 320, "height": 180})
         page.set_default_timeout(180_000)
         page.add_init_script(PROBE)

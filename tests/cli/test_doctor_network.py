@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from vr_bridge.cli import doctor
-from vr_bridge.serve import reach
+from vr_bridge.serve.access import reachability
 from vr_bridge.serve.listener import listen
 
 
@@ -38,19 +38,19 @@ def test_the_wifi_is_chosen_over_a_vpn_and_a_container_and_isolation_is_explaine
     ],
 )
 def test_a_firewall_comes_with_the_way_through_it(monkeypatch, tmp_path, platform, on, off, advice):
-    monkeypatch.setattr(reach, "sys", SimpleNamespace(platform=platform))
-    monkeypatch.setattr(reach, "UFW", tmp_path / "state")
-    monkeypatch.setattr(reach, "_output", lambda *_: reach.UFW.read_text())
+    monkeypatch.setattr(reachability, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(reachability, "UFW", tmp_path / "state")
+    monkeypatch.setattr(reachability, "_output", lambda *_: reachability.UFW.read_text())
     for state in (on, off):
-        reach.UFW.write_text(state)
-        assert (advice in reach.firewall(8765)) == (state == on)
+        reachability.UFW.write_text(state)
+        assert (advice in reachability.firewall(8765)) == (state == on)
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="macOS has only one loopback address")
 def test_only_another_device_rings_the_doorbell(monkeypatch):
-    monkeypatch.setattr(reach, "listen", lambda port, lan: listen(port))
-    assert reach.Doorbell(0).wait(0.01) is None
-    doorbell = reach.Doorbell(0)
+    monkeypatch.setattr(reachability, "listen", lambda port, lan: listen(port))
+    assert reachability.Doorbell(0).wait(0.01) is None
+    doorbell = reachability.Doorbell(0)
 
     def ring():
         for address in ("127.0.0.1", "127.0.0.2"):

@@ -15,8 +15,8 @@ from vr_bridge.formats.scene import Scene, read_scene
 from vr_bridge.pipeline.result import Dancer, Result
 from vr_bridge.protocol import Binding, GestureInfo, Stage
 from vr_bridge.room.director import Director
+from vr_bridge.room.lesson_catalog import describe
 from vr_bridge.room.outbox import Outbox
-from vr_bridge.room.repertoire import describe
 from vr_bridge.room.room import Room
 from vr_bridge.store import people
 from vr_bridge.store.lessons import add_lesson, lesson_paths, load_lesson
@@ -48,20 +48,20 @@ class Rehearsal:
 
     def look(self):
         """As the server does now and then."""
-        self.room.venue.register.reload()
+        self.room.context.register.reload()
         for departure in people.take_departures(False):
             self.room.succeed(*departure)
         self.chores()
 
     def offer(self, *lessons):
         names = [add_lesson(lesson) for lesson in lessons]
-        self.room.venue.repertoire.stock({n: (describe(n, load_lesson(n)), lesson_paths()[n]) for n in names})
+        self.room.context.catalog.stock({n: (describe(n, load_lesson(n)), lesson_paths()[n]) for n in names})
         self.lesson = lessons[0]
         return self
 
     def chores(self):
-        backstage = self.room.venue.backstage
-        while queue := backstage.disk or backstage.slow:
+        chores = self.room.context.chores
+        while queue := chores.disk or chores.slow:
             chore = queue.popleft()
             try:
                 outcome = chore.job()
@@ -139,10 +139,10 @@ class Rehearsal:
         return self.room.dancer_name(dancer)
 
     def claim(self, device):
-        return self.room.bulletin.latest(protocol.Claim, device)
+        return self.room.event_log.latest(protocol.Claim, device)
 
     def identity(self, dancer):
-        return self.room.bulletin.latest(protocol.Identity, self.name(dancer))
+        return self.room.event_log.latest(protocol.Identity, self.name(dancer))
 
     def state(self, dancer):
         """As a client that joins now works it out."""
@@ -150,8 +150,8 @@ class Rehearsal:
         return next((s["state"] for s in states if s["dancer"] == self.name(dancer)), hello["scene"]["state"])
 
     def playback(self, dancer):
-        own = self.room.bulletin.latest(protocol.Playback, self.name(dancer))
-        return own if own and own.lesson else self.room.bulletin.latest(protocol.Playback)
+        own = self.room.event_log.latest(protocol.Playback, self.name(dancer))
+        return own if own and own.lesson else self.room.event_log.latest(protocol.Playback)
 
     def read(self, outbox, *types):
         messages = [msgpack.unpackb(data) for data in outbox.take(self.now)]

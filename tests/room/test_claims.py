@@ -114,7 +114,7 @@ def name(play, dancer, name):
 
 
 def names_of(play, device):
-    return [person.name for person in play.room.venue.register.names_of(device) if person != guest(device)]
+    return [person.name for person in play.room.context.register.names_of(device) if person != guest(device)]
 
 
 def test_a_hand_that_goes_up_by_chance_gives_nobody_a_named_dancers_results(play):
@@ -155,7 +155,7 @@ def test_typing_a_name_before_its_dancer_comes_does_not_make_it_hers(play):
 
 
 def test_another_headsets_guest_and_a_dancer_of_another_station_are_taken_too(play):
-    play.room.venue.register.elsewhere["east"] = {Person("Ana").id}
+    play.room.context.register.elsewhere["east"] = {Person("Ana").id}
     for taken in ("Ana", guest("not here yet").name):
         with pytest.raises(BridgeError, match="is taken"):
             seek(play, "other", taken)

@@ -341,7 +341,7 @@ def test_a_gesture_is_taught_live_and_one_bad_example_costs_nothing(home):
     with pytest.raises(BridgeError, match="built-in"):
         home.ask(desk, protocol.Teach(name="kick"))
     home.ask(desk, protocol.Teach(name="boot", examples=3))
-    while (told := home.room.bulletin.latest(protocol.Teaching, home.name(1))) and home.now < 200:
+    while (told := home.room.event_log.latest(protocol.Teaching, home.name(1))) and home.now < 200:
         into = (home.now - told.time) * (told.phase == "recording" and told.example != 2)
         frame = np.abs(kick.times - kick.times[0] - into).argmin()
         home.step(

@@ -4,7 +4,7 @@ import pytest
 
 from vr_bridge import protocol
 from vr_bridge.protocol.packing import shift_pose
-from vr_bridge.room.outbox import MAX_EVENTS, Audience, Letter, Outbox
+from vr_bridge.room.outbox import MAX_EVENTS, Audience, Encoded, Outbox
 
 
 def pose(dancer, time=0.1):
@@ -22,7 +22,7 @@ def taken(outbox):
 
 def test_a_pose_has_32_bit_numbers_but_its_whole_time():
     sent = pose("a", 123456.789012345)
-    data = Letter.of(sent).data
+    data = Encoded.of(sent).data
     plain, packed = msgpack.unpackb(protocol.encode(sent)), msgpack.unpackb(data)
     assert len(data) < 1150
     assert list(packed) == list(plain)
@@ -32,7 +32,7 @@ def test_a_pose_has_32_bit_numbers_but_its_whole_time():
 
 
 def test_a_packed_pose_moves_to_another_clock_and_nothing_else_changes():
-    assert shift_pose(Letter.of(pose("a", 5.0)).data, -1.5) == ("a", Letter.of(pose("a", 3.5)).data)
+    assert shift_pose(Encoded.of(pose("a", 5.0)).data, -1.5) == ("a", Encoded.of(pose("a", 3.5)).data)
 
 
 @pytest.mark.parametrize(
@@ -48,9 +48,9 @@ def test_a_packed_pose_moves_to_another_clock_and_nothing_else_changes():
 def test_poses_reach_only_those_who_follow_the_dancer(role, wanted, names):
     audience, outbox = Audience(), Outbox(role, lambda: None)
     audience.add(outbox)
-    audience.put(Letter.of(pose("a")))
+    audience.put(Encoded.of(pose("a")))
     outbox.subscribe(protocol.Subscribe(**wanted))
-    audience.put(Letter.of(pose("b")))
+    audience.put(Encoded.of(pose("b")))
     assert taken(outbox) == [("pose", name) for name in names]
     assert audience.wants("a") == ("a" in names)
     audience.discard(outbox)
@@ -59,9 +59,9 @@ def test_poses_reach_only_those_who_follow_the_dancer(role, wanted, names):
 
 def test_events_overflow_but_poses_never_do():
     outbox = Outbox("instructor", lambda: None)
-    posed, notice = Letter.of(pose("a")), Letter.of(protocol.Notice(time=0, topic="camera", text="x"))
-    for letter in [posed, notice] * MAX_EVENTS:
-        outbox.put(letter)
+    posed, notice = Encoded.of(pose("a")), Encoded.of(protocol.Notice(time=0, topic="camera", text="x"))
+    for encoded in [posed, notice] * MAX_EVENTS:
+        outbox.put(encoded)
     assert not outbox.overflowed
     outbox.put(notice)
     assert outbox.overflowed

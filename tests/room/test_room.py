@@ -10,7 +10,7 @@ from vr_bridge.detect.health import Health
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.scene import read_scene
 from vr_bridge.pipeline.result import Dancer
-from vr_bridge.room.bulletin import REMEMBERED
+from vr_bridge.room.event_log import REMEMBERED
 from vr_bridge.room.outbox import MAX_EVENTS
 
 

@@ -17,12 +17,12 @@ from websockets.sync.client import connect
 from vr_bridge.body.skeleton import REST
 from vr_bridge.body.stream import Gesture, Pose
 from vr_bridge.pipeline.result import Dancer, Result
-from vr_bridge.serve.lan import Lan
+from vr_bridge.serve.access.lan import Lan
 from vr_bridge.serve.listener import listen
 from vr_bridge.serve.monitor import Monitor
-from vr_bridge.serve.pages import PAGES, UNBUILT
+from vr_bridge.serve.scene_files import SceneFiles
 from vr_bridge.serve.server import Server
-from vr_bridge.serve.shelf import Shelf
+from vr_bridge.serve.web.pages import PAGES, UNBUILT
 
 TRUSTING = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 TRUSTING.check_hostname, TRUSTING.verify_mode = False, ssl.CERT_NONE
@@ -141,7 +141,7 @@ def start(opened, feed):
         listener = opened(listen(port))
         lan = Lan(listener.getsockname()[1], address="127.0.0.1") if lan is True else lan or None
         feeds = feed if isinstance(feed, list) else [feed]
-        return opened(Server(listener, Shelf(scene), *feeds, lan=lan, **options))
+        return opened(Server(listener, SceneFiles(scene), *feeds, lan=lan, **options))
 
     return start
 

@@ -10,10 +10,11 @@ import msgpack
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from vr_bridge.serve import access, listener, relays
-from vr_bridge.serve.connection import MAX_DEVICE_CLIENTS, MAX_REQUEST_BYTES
-from vr_bridge.serve.routes import MAX_JSON_BYTES
-from vr_bridge.serve.site import ROUTES
+from vr_bridge.serve import listener
+from vr_bridge.serve.access import gate, relays
+from vr_bridge.serve.stream.connection import MAX_DEVICE_CLIENTS, MAX_REQUEST_BYTES
+from vr_bridge.serve.web.routes import MAX_JSON_BYTES
+from vr_bridge.serve.web.site import ROUTES
 
 TUNNEL = """
 import select, socket, sys
@@ -176,7 +177,7 @@ def test_a_rush_of_connections_leaves_room_for_this_machine(monkeypatch, start, 
 
 
 def test_a_flood_of_requests_is_slowed(monkeypatch, start, fetch):
-    monkeypatch.setattr(access, "MAX_HTTP_RATE", 1)
+    monkeypatch.setattr(gate, "MAX_HTTP_RATE", 1)
     server = start(lan=True)
     assert 429 in (fetch(server, "/health", token="").status for _ in range(100))
     assert fetch(server, "/health").status == 200

@@ -75,7 +75,7 @@ def test_missed_events_keep_to_the_subscription(client, feed, server):
 
 def test_a_server_that_stops_answering_is_a_clear_error(client, monkeypatch):
     monkeypatch.setattr("vr_bridge.client.PATIENCE", 0.05)
-    monkeypatch.setattr("vr_bridge.serve.connection.Connection._answer", lambda *_: None)
+    monkeypatch.setattr("vr_bridge.serve.stream.connection.Connection._answer", lambda *_: None)
     with pytest.raises(BridgeError, match="stopped answering"):
         client.ping()
 

@@ -46,6 +46,6 @@ def test_an_attempt_is_given_on_the_lessons_clock_to_the_instructor_and_its_danc
     )
     visit_as = {"Authorization": f"Bearer {her_token}"}
     assert msgpack.unpackb(fetch(server, f"/attempts/{ID}/motion").body)["times"] == [3, 4]
-    server.station.room.venue.register.link(hers.id, ana.id)
+    server.station.room.context.register.link(hers.id, ana.id)
     assert fetch(server, f"/attempts/{ID}/motion", **visit_as).status == 200
     assert fetch(server, f"/attempts/{ID}/motion", Authorization=f"Bearer {other_token}").status == 404

@@ -10,13 +10,13 @@ from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from websockets.exceptions import InvalidStatus
 
-from vr_bridge.serve import lan as lan_module
-from vr_bridge.serve.invitations import CODE_LASTS, LINK_LASTS, Invitations
-from vr_bridge.serve.lan import WRONG_CODES, Lan
+from vr_bridge.serve.access import lan as lan_module
+from vr_bridge.serve.access.invitations import CODE_LASTS, LINK_LASTS, Invitations
+from vr_bridge.serve.access.lan import WRONG_CODES, Lan
+from vr_bridge.serve.access.network import Adapter
 from vr_bridge.serve.listener import listen
-from vr_bridge.serve.network import Adapter
+from vr_bridge.serve.scene_files import SceneFiles
 from vr_bridge.serve.server import Server
-from vr_bridge.serve.shelf import Shelf
 
 
 @pytest.fixture
@@ -150,7 +150,7 @@ def test_no_secret_is_logged_or_stored(server, fetch, visit, pair, caplog, bridg
 
 def test_pairing_survives_a_restart_at_another_address(monkeypatch, start, feed, fetch, visit, pair):
     monkeypatch.setattr(lan_module, "adapters", lambda: [Adapter("wlan0", "192.0.2.1", "lan")])
-    with listen(0) as listener, Server(listener, Shelf("studio"), lan=Lan(listener.getsockname()[1])) as before:
+    with listen(0) as listener, Server(listener, SceneFiles("studio"), lan=Lan(listener.getsockname()[1])) as before:
         token, pin = pair(before, "dancer"), pin_of(before)
         device = visit(before, token=token).read()["device"]
         monkeypatch.setattr(lan_module, "adapters", lambda: [Adapter("wlan0", "192.0.2.2", "lan")])

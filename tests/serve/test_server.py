@@ -7,11 +7,11 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from vr_bridge.errors import BridgeError
-from vr_bridge.serve import connection
-from vr_bridge.serve.access import Caller
-from vr_bridge.serve.connection import Connection
+from vr_bridge.serve.access.gate import Caller
 from vr_bridge.serve.listener import listen
-from vr_bridge.serve.websocket import STRIDE
+from vr_bridge.serve.stream import connection
+from vr_bridge.serve.stream.connection import Connection
+from vr_bridge.serve.stream.websocket import STRIDE
 
 
 def test_the_server_speaks_first_and_then_streams_unasked(server, feed, visit):

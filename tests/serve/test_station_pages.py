@@ -5,11 +5,11 @@ from playwright.sync_api import expect
 
 from vr_bridge.capture.posted import PostedCamera
 from vr_bridge.pipeline.settings import Settings
+from vr_bridge.serve.access.lan import Lan
 from vr_bridge.serve.feed import LiveFeed
-from vr_bridge.serve.lan import Lan
 from vr_bridge.serve.listener import listen
+from vr_bridge.serve.scene_files import SceneFiles
 from vr_bridge.serve.server import Server
-from vr_bridge.serve.shelf import Shelf
 
 NO_DRAWING = "window.requestAnimationFrame = () => 0"
 
@@ -36,7 +36,7 @@ def test_with_websockets_blocked_a_typed_code_opens_the_stage_which_rejoins(star
     page = browse()
     page.add_init_script(NO_DRAWING)
     page.route_web_socket("**/ws*", lambda socket: socket.close())
-    with listen(0) as listener, Server(listener, Shelf("studio"), lan=Lan(listener.getsockname()[1])) as server:
+    with listen(0) as listener, Server(listener, SceneFiles("studio"), lan=Lan(listener.getsockname()[1])) as server:
         page.goto(f"https://127.0.0.1:{server.port}/")
         for code in ("AAAA-AAAA", fetch(server, "/api/invitations/watcher").json["code"]):
             page.get_by_label("Short code").fill(code)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from vr_bridge.serve.lan import Lan
+from vr_bridge.serve.access.lan import Lan
 
 TESTS = Path(__file__).parents[1]
 SERVING = runpy.run_path(str(TESTS / "serve" / "conftest.py"))

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from vr_bridge.serve.lan import Lan
+from vr_bridge.serve.access.lan import Lan
 
 
 @pytest.fixture

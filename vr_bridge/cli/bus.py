@@ -32,8 +32,8 @@ def bus(
     lan: Annotated[bool, Option("--lan", help="Let other machines connect.")] = False,
 ) -> None:
     """Start nats-server for classes across many machines, with TLS and a key for each class."""
+    from vr_bridge.serve.access.network import adapters
     from vr_bridge.serve.bus.broker import broker_command, key_path
-    from vr_bridge.serve.network import adapters
 
     command = broker_command(classes, port, lan)
     host = next((adapter.address for adapter in adapters() if lan), "127.0.0.1")
@@ -56,7 +56,7 @@ def joining(url: str | None, key: Path | None, class_name: str | None, name: str
             raise BadParameter("--bus-key, --class and --station go with --bus.")
         return []
     from vr_bridge.serve.bus.address import Address
-    from vr_bridge.serve.bus.courier import join_class, station_name
+    from vr_bridge.serve.bus.service import join_class, station_name
 
     if name is not None and not (0 < len(name) <= 40 and name.isprintable()):
         raise BadParameter("--station takes 1 to 40 printable characters.")

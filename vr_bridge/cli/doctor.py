@@ -101,8 +101,8 @@ def _port(port: int) -> Findings:
 
 
 def _network(port: int) -> Findings:
-    from vr_bridge.serve.network import adapters
-    from vr_bridge.serve.reach import ISOLATION, firewall
+    from vr_bridge.serve.access.network import adapters
+    from vr_bridge.serve.access.reachability import ISOLATION, firewall
 
     found = adapters()
     if not (homes := [adapter for adapter in found if adapter.kind == "lan"]):
@@ -123,8 +123,8 @@ def _network(port: int) -> Findings:
 
 
 def _phone(port: int) -> Findings:
-    from vr_bridge.serve.network import adapters
-    from vr_bridge.serve.reach import ISOLATION, Doorbell
+    from vr_bridge.serve.access.network import adapters
+    from vr_bridge.serve.access.reachability import ISOLATION, Doorbell
 
     if found := adapters():
         doorbell = Doorbell(port)

@@ -102,7 +102,7 @@ class Noticeboard:
 
     def __init__(self, server: "Server") -> None:
         from vr_bridge.capture.posted import PostedCamera
-        from vr_bridge.serve.network import adapters
+        from vr_bridge.serve.access.network import adapters
 
         self._lan = lan = server.station.lan
         filmed = any(isinstance(getattr(feed, "source", None), PostedCamera) for feed in server.station.sources.feeds)

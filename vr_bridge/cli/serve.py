@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from vr_bridge.pipeline.settings import Settings
+    from vr_bridge.serve.access.lan import Lan
     from vr_bridge.serve.feed import LiveFeed
-    from vr_bridge.serve.lan import Lan
     from vr_bridge.serve.sources import Feed
     from vr_bridge.serve.station import Service
 
@@ -147,7 +147,7 @@ def _outputs(
 
 
 def lan_for(lan: bool, cert: Path | None, key: Path | None, address: str) -> "Callable[[int], Lan] | None":
-    from vr_bridge.serve.lan import Lan
+    from vr_bridge.serve.access.lan import Lan
 
     if not lan and (cert or key or address):
         raise BadParameter("--cert, --key and --address go with --lan.")
@@ -187,23 +187,23 @@ def run(
 ) -> None:
     from vr_bridge.cli.logs import timed_log
     from vr_bridge.serve.listener import listen
+    from vr_bridge.serve.scene_files import SceneFiles
     from vr_bridge.serve.server import Server, tune_interpreter
-    from vr_bridge.serve.shelf import Shelf
 
-    shelf = Shelf(scene, settings.gestures)
+    scene_files = SceneFiles(scene, settings.gestures)
     with listen(port, network is not None) as listener, timed_log(verbose):
         lan = network(listener.getsockname()[1]) if network else None
         feeds = open_feeds()
         tune_interpreter()
         try:
-            with Server(listener, shelf, *feeds, settings=settings, lan=lan, services=services) as server:
+            with Server(listener, scene_files, *feeds, settings=settings, lan=lan, services=services) as server:
                 show(f"Watching {' and '.join(feed.monitor.name for feed in feeds) or 'no camera'}. Ctrl-C stops.")
                 show(f"Stage:  {server.url}")
                 show(f"Desk:   {server.url}desk")
                 show(f"Stream: {server.url.replace('http', 'ws')}ws")
                 if browser:
                     _browse(server.url)
-                commentary = _Commentary(shelf.director.info(), settings.people * len(feeds) != 1)
+                commentary = _Commentary(scene_files.director.info(), settings.people * len(feeds) != 1)
                 invitations = Noticeboard(server)
                 for event in server.events(idle=invitations.refresh):
                     commentary.tell(event)

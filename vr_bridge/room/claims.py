@@ -16,11 +16,11 @@ from msgspec.structs import replace
 
 from vr_bridge import protocol
 from vr_bridge.errors import BridgeError
-from vr_bridge.room.bulletin import Bulletin
+from vr_bridge.room.context import Context
+from vr_bridge.room.event_log import EventLog
+from vr_bridge.room.identity import SECOND_THOUGHTS
 from vr_bridge.room.orders import Bind, Roll
 from vr_bridge.room.register import MOST_NAMES, guest, is_guest
-from vr_bridge.room.standing import SECOND_THOUGHTS
-from vr_bridge.room.venue import Venue
 from vr_bridge.store.people import Person, is_unused
 
 PATIENCE = 8.0  # s that a prompt stands
@@ -56,10 +56,10 @@ class Claims:
     """`order` sends a `Bind` to whichever server sees the body, and `rolls` are the other servers', by run."""
 
     def __init__(
-        self, venue: Venue, bulletin: Bulletin, run: str, order: Callable[[Bind], None], rolls: dict[str, Roll]
+        self, context: Context, event_log: EventLog, run: str, order: Callable[[Bind], None], rolls: dict[str, Roll]
     ) -> None:
         self.claimants: dict[str, Claimant] = {}  # in the order of their turns
-        self._venue, self._bulletin, self._run, self._order, self._rolls = venue, bulletin, run, order, rolls
+        self._context, self._event_log, self._run, self._order, self._rolls = context, event_log, run, order, rolls
         self._prompt: _Prompt | None = None
         self._rested = 0.0
 
@@ -69,17 +69,17 @@ class Claims:
 
     def bodies(self) -> dict[str, protocol.Identity]:
         """By device."""
-        return {body.device: body for body in self._bulletin.every(protocol.Identity) if body.device}
+        return {body.device: body for body in self._event_log.every(protocol.Identity) if body.device}
 
     def person_of(self, device: str) -> Person:
         if claimant := self.claimants.get(device):
-            return self._venue.register.people.get(claimant.person.id, claimant.person)
-        return next(iter(self._venue.register.names_of(device)), guest(device))
+            return self._context.register.people.get(claimant.person.id, claimant.person)
+        return next(iter(self._context.register.names_of(device)), guest(device))
 
     def claim(self, request: protocol.ClaimBody, device: str, instructor: bool) -> None:
         person, body = self._choose(request.name, device, instructor), self.bodies().get(device)
         claimant = self.claimants.setdefault(device, Claimant(device, instructor, person))
-        register, now = self._venue.register, self._venue.clock()
+        register, now = self._context.register, self._context.clock()
         anothers = request.again and claimant.given[0] == person.id and now < claimant.given[1] + SECOND_THOUGHTS
         if anothers:  # the name came with the wrong body, and stays with it
             register.unlink(person.id, [device])
@@ -92,20 +92,20 @@ class Claims:
             self._order(Bind(time=now, dancer=body.dancer, person=None, device="", mistaken=not anothers))
         elif body and body.person != person.id and not body.doubtful and request.name:
             self._bind(claimant, body)
-        elif self._venue.solo and not body:
+        elif self._context.solo and not body:
             for only in self._in_view():
                 holder = self.claimants.get(only.device)
-                if not holder or only.device not in self._venue.connected or holder.instructor >= instructor:
+                if not holder or only.device not in self._context.connected or holder.instructor >= instructor:
                     self._bind(claimant, only)
 
     def release(self, device: str) -> None:
         self.claimants.pop(device, None)
         if body := self.bodies().get(device):
-            self._order(Bind(time=self._venue.clock(), dancer=body.dancer, person=None, device=""))
+            self._order(Bind(time=self._context.clock(), dancer=body.dancer, person=None, device=""))
 
     def reserve(self, person: Person, dancer: str) -> None:
         """The instructor gives this name to that body. A headset that only ever typed it must not get her results."""
-        register = self._venue.register
+        register = self._context.register
 
         def unlink(devices: list[str], unused: bool) -> None:
             for device in devices if unused else ():
@@ -115,12 +115,12 @@ class Claims:
 
         using = {device for device, body in self.bodies().items() if body.person == person.id or body.dancer == dancer}
         if idle := [d for d, headset in register.headsets.items() if person.id in headset.people and d not in using]:
-            self._venue.backstage.later(partial(is_unused, person.id), partial(unlink, idle))
+            self._context.chores.later(partial(is_unused, person.id), partial(unlink, idle))
 
     def succeed(self, old: str, new: str) -> None:
         for claimant in self.claimants.values():
             if claimant.person.id == old:
-                claimant.person = self._venue.register.people.get(new) or guest(claimant.device)
+                claimant.person = self._context.register.people.get(new) or guest(claimant.device)
 
     def saw(self, gesture: protocol.Gesture) -> None:
         prompt = self._prompt
@@ -128,7 +128,7 @@ class Claims:
             return
         if any(body.dancer == gesture.dancer for body in self._candidates(prompt.claimant, prompt.side)):
             if gesture.side == prompt.side:
-                prompt.hands.setdefault(gesture.dancer, self._venue.clock())
+                prompt.hands.setdefault(gesture.dancer, self._context.clock())
             else:
                 prompt.claimant.excuse = "The other one. "
                 prompt.claimant.answers = [each for each in prompt.claimant.answers if each != gesture.dancer]
@@ -150,11 +150,11 @@ class Claims:
                 continue
             if body and not body.doubtful:
                 self._settle(claimant, body)
-            elif not body and claimant.device not in self._venue.connected:
+            elif not body and claimant.device not in self._context.connected:
                 del self.claimants[claimant.device]
-            elif claimant.device in self._venue.worn:
+            elif claimant.device in self._context.worn:
                 seekers.append(claimant)
-        for claimant in sorted(seekers, key=lambda claimant: claimant.instructor) if self._venue.solo else ():
+        for claimant in sorted(seekers, key=lambda claimant: claimant.instructor) if self._context.solo else ():
             for only in self._in_view():
                 if not only.device and not only.doubtful:
                     self._bind(claimant, only)
@@ -186,7 +186,7 @@ class Claims:
 
     def _choose(self, name: str, device: str, instructor: bool) -> Person:
         """Her results go with her name, so a name that is in use takes the instructor's word."""
-        register, before = self._venue.register, self.person_of(device)
+        register, before = self._context.register, self.person_of(device)
         if not name.strip():
             return before
         asked = Person.named(name)
@@ -204,20 +204,20 @@ class Claims:
         raise BridgeError(f"{known.name} is taken. If that is you, ask the instructor to name you, or choose another.")
 
     def _identity(self, dancer: str) -> protocol.Identity:
-        return self._bulletin.latest(protocol.Identity, dancer) or protocol.Identity(time=0, dancer=dancer, name="")
+        return self._event_log.latest(protocol.Identity, dancer) or protocol.Identity(time=0, dancer=dancer, name="")
 
     def _in_view(self) -> Iterator[protocol.Identity]:
-        tracked = (status for status in self._bulletin.every(protocol.Status) if status.tracking == "tracked")
+        tracked = (status for status in self._event_log.every(protocol.Status) if status.tracking == "tracked")
         return (self._identity(status.dancer) for status in tracked)
 
     def _is_free(self, body: protocol.Identity) -> bool:
         holder = self.claimants.get(body.device)
         if not body.device:
             return True
-        return bool(holder and holder.instructor) if self._venue.solo else body.device not in self._venue.connected
+        return bool(holder and holder.instructor) if self._context.solo else body.device not in self._context.connected
 
     def _is_playing(self) -> bool:
-        return not self._venue.solo and self._venue.player.playback.phase == "playing"
+        return not self._context.solo and self._context.player.playback.phase == "playing"
 
     def _gives_name(self, claimant: Claimant, body: protocol.Identity) -> bool:
         """Whether her headset, which has no name yet, would take this body's."""
@@ -228,7 +228,7 @@ class Claims:
         for body in self._in_view():
             hers = not body.person or body.person == claimant.person.id
             hers |= self._gives_name(claimant, body) and not self._is_playing()
-            deserted = self._venue.solo and body.headset == "away" and not claimant.instructor
+            deserted = self._context.solo and body.headset == "away" and not claimant.instructor
             if (body.doubtful or deserted or (hers and body.headset != "connected")) and (
                 side == "right" or body.dancer.startswith(self._run)
             ):
@@ -262,11 +262,11 @@ class Claims:
             self._rested = now + _GAP * (len(self.claimants) > 1 or bool(self._rolls))
 
     def _bind(self, claimant: Claimant, body: protocol.Identity) -> None:
-        people, person = self._venue.register.people, self.person_of(claimant.device)
+        people, person = self._context.register.people, self.person_of(claimant.device)
         if self._gives_name(claimant, body):
             person = people.get(body.person, Person(body.name))
         claimant.excuse, claimant.answers = "", []
-        claimant.pending = Bind(time=self._venue.clock(), dancer=body.dancer, person=person, device=claimant.device)
+        claimant.pending = Bind(time=self._context.clock(), dancer=body.dancer, person=person, device=claimant.device)
         self._order(claimant.pending)
 
     def _is_pending(self, claimant: Claimant, body: protocol.Identity | None, now: float) -> bool:
@@ -277,12 +277,12 @@ class Claims:
 
     def _settle(self, claimant: Claimant, body: protocol.Identity) -> None:
         """Her headset keeps the name that her body has, which the instructor may have changed."""
-        register, device = self._venue.register, claimant.device
+        register, device = self._context.register, claimant.device
         claimant.tries, claimant.excuse, claimant.answers = 0, "", []
         if body.person != claimant.person.id and (person := register.people.get(body.person)):
             if claimant.given[0] == claimant.person.id:  # the instructor has thought better of it
                 register.unlink(claimant.person.id, [device])
-            claimant.given = "" if person in register.names_of(device) else person.id, self._venue.clock()
+            claimant.given = "" if person in register.names_of(device) else person.id, self._context.clock()
             claimant.person = person
             register.link(device, person.id)
         if claimant.was_guest and body.person == claimant.person.id != guest(device).id:

@@ -15,9 +15,9 @@ from vr_bridge.errors import BridgeError
 from vr_bridge.formats.lesson import LONGEST
 from vr_bridge.formats.taught import Taught, check_name
 from vr_bridge.learn.teach import Example, review, teach
-from vr_bridge.room.logbook import Logbook
-from vr_bridge.room.recital import Recital
-from vr_bridge.room.venue import Venue
+from vr_bridge.room.attempt_log import AttemptLog
+from vr_bridge.room.context import Context
+from vr_bridge.room.recording import Recording
 from vr_bridge.store.attempts import Attempt
 from vr_bridge.store.gestures import check_room, keep_taught, load_taught
 
@@ -46,9 +46,9 @@ def _motion(poses: Sequence[Pose]) -> Motion:
 class ClapAlong:
     """The clicks begin at `start`, from the device `music`. Whoever starts it announces them."""
 
-    def __init__(self, venue: Venue, tell: Tell, camera: str, music: str, start: float) -> None:
+    def __init__(self, context: Context, tell: Tell, camera: str, music: str, start: float) -> None:
         self.over = False
-        self._venue, self._camera, self._music, self._start = venue, camera, music, start
+        self._context, self._camera, self._music, self._start = context, camera, music, start
         self._tell = partial(tell, protocol.ClapAlong)
         self._poses: list[Pose] = []
 
@@ -66,7 +66,7 @@ class ClapAlong:
         except BridgeError as error:
             self._tell(phase="failed", text=str(error))
             return
-        self._venue.register.measure(self._camera, self._music, delay, self._start)
+        self._context.register.measure(self._camera, self._music, delay, self._start)
         self._tell(phase="done", delay=delay, text=f"Done. The delay is {delay * 1000:.0f} milliseconds.")
 
     def stop(self, now: float) -> None:
@@ -75,33 +75,37 @@ class ClapAlong:
 
 
 class Take:
-    def __init__(self, logbook: Logbook, tell: Tell, request: protocol.Record, now: float) -> None:
+    def __init__(self, attempt_log: AttemptLog, tell: Tell, request: protocol.Record, now: float) -> None:
         self.over = False
-        self._logbook, self._tell, self._start = logbook, partial(tell, protocol.Recording), now + request.countdown
-        self._recital: Recital | None = None
+        self._attempt_log, self._tell, self._start = (
+            attempt_log,
+            partial(tell, protocol.Recording),
+            now + request.countdown,
+        )
+        self._recording: Recording | None = None
         self._tell(phase="counting", take="", seconds=request.countdown, text="Get ready. Recording is about to start.")
 
     def step(self, pose: Pose) -> None:
-        """The logbook feeds the take."""
+        """The attempt log feeds the take."""
 
     def tick(self, now: float) -> None:
-        if not self._recital and now >= self._start:
-            self._recital = self._logbook.record(Attempt(), now, self._saved)
-            self._tell(phase="recording", take=self._recital.attempt.id, text="Recording.")
-        elif self._recital and (self._recital.trouble or self._recital.over or now >= self._start + LONGEST - 1):
+        if not self._recording and now >= self._start:
+            self._recording = self._attempt_log.record(Attempt(), now, self._saved)
+            self._tell(phase="recording", take=self._recording.attempt.id, text="Recording.")
+        elif self._recording and (self._recording.trouble or self._recording.over or now >= self._start + LONGEST - 1):
             self.stop(now)
 
     def stop(self, now: float) -> None:
         self.over = True
-        if self._recital and not self._recital.over:
-            self._recital.end(now, "finished")
+        if self._recording and not self._recording.over:
+            self._recording.end(now, "finished")
         else:
             self._tell(phase="failed", take="", text="Nothing was recorded.")
 
-    def _saved(self, recital: Recital) -> None:
-        take = recital.attempt
-        if recital.trouble:
-            self._tell(phase="failed", take=take.id, text=recital.trouble)
+    def _saved(self, recording: Recording) -> None:
+        take = recording.attempt
+        if recording.trouble:
+            self._tell(phase="failed", take=take.id, text=recording.trouble)
         else:
             self._tell(phase="saved", take=take.id, seconds=take.duration, text="The take is saved.")
 
@@ -114,9 +118,9 @@ def check_teaching(request: protocol.Teach, known: Sequence[protocol.GestureInfo
 
 
 class Teaching:
-    def __init__(self, venue: Venue, tell: Tell, request: protocol.Teach, now: float) -> None:
+    def __init__(self, context: Context, tell: Tell, request: protocol.Teach, now: float) -> None:
         self.over = False
-        self._backstage, self._request = venue.backstage, request
+        self._chores, self._request = context.chores, request
         self._tell = partial(tell, protocol.Teaching, name=request.name, examples=request.examples)
         self._examples: list[Example] = []
         self._misses = 0
@@ -147,7 +151,7 @@ class Teaching:
             else:
                 self._phase = "learning"
                 self._tell(phase="learning", text="Thank you. Learning it now.")
-                self._backstage.aside(partial(_learn, request, self._examples), self._keep, self._fail)
+                self._chores.aside(partial(_learn, request, self._examples), self._keep, self._fail)
 
     def stop(self, now: float) -> None:
         self._fail("Teaching was stopped.")
@@ -163,7 +167,7 @@ class Teaching:
         gesture, warnings = learned
         if not self.over:
             done = partial(self._end, phase="done", text=f"Learned {gesture.name}.", warnings=warnings)
-            self._backstage.later(partial(keep_taught, gesture), lambda _: done(), self._fail)
+            self._chores.later(partial(keep_taught, gesture), lambda _: done(), self._fail)
 
     def _fail(self, reason: str) -> None:
         self._end(phase="failed", text=reason)

@@ -10,14 +10,14 @@ from vr_bridge.protocol.packing import pack_pose
 MAX_EVENTS = 1024
 
 
-class Letter(NamedTuple):
+class Encoded(NamedTuple):
     """A message with its bytes, which all clients share."""
 
     message: protocol.FromServer
     data: bytes
 
     @classmethod
-    def of(cls, message: protocol.FromServer) -> "Letter":
+    def of(cls, message: protocol.FromServer) -> "Encoded":
         return cls(message, pack_pose(message) if isinstance(message, protocol.Pose) else protocol.encode(message))
 
 
@@ -33,12 +33,12 @@ class Outbox:
         self.audience: Audience | None = None
         self._wake = wake
         self._greeting = 0  # events that may wait beyond the limit
-        self._queue: deque[Letter] = deque()
+        self._queue: deque[Encoded] = deque()
         self._poses: dict[str, bytes] = {}
-        self._slots: dict[tuple[str, str | None], Letter] = {}  # by dancer, and by the name of the hold
+        self._slots: dict[tuple[str, str | None], Encoded] = {}  # by dancer, and by the name of the hold
 
-    def put(self, letter: Letter) -> None:
-        message = letter.message
+    def put(self, encoded: Encoded) -> None:
+        message = encoded.message
         if isinstance(message, protocol.Status) and message.tracking != "tracked":
             self._slots = {key: held for key, held in self._slots.items() if key[0] != message.dancer}
             self._poses.pop(message.dancer, None)
@@ -48,13 +48,13 @@ class Outbox:
         if not self._wants(message):
             return
         if isinstance(message, protocol.Pose):
-            return self.put_pose(message.dancer, letter.data)
+            return self.put_pose(message.dancer, encoded.data)
         if isinstance(message, protocol.Hold):
-            self._slots[message.dancer, message.name] = letter
+            self._slots[message.dancer, message.name] = encoded
         elif isinstance(message, protocol.Score):
-            self._slots[message.dancer, None] = letter
+            self._slots[message.dancer, None] = encoded
         elif len(self._queue) < MAX_EVENTS + self._greeting:
-            self._queue.append(letter)
+            self._queue.append(encoded)
         else:
             self.overflowed = True
         self._wake()
@@ -71,7 +71,7 @@ class Outbox:
         self._poses.clear()
         if self._queue or self._slots:
             events = [data for message, data in self._queue if not protocol.is_stale(message, now)]
-            batch = [*events, *batch, *(letter.data for letter in self._slots.values())]
+            batch = [*events, *batch, *(encoded.data for encoded in self._slots.values())]
             self._queue.clear()
             self._slots.clear()
             self._greeting = 0
@@ -87,8 +87,8 @@ class Outbox:
         elif request.dancers is not None:
             self.posed &= set(request.dancers)
         self._poses = {dancer: data for dancer, data in self._poses.items() if dancer in self.posed}
-        self._slots = {key: letter for key, letter in self._slots.items() if self._wants(letter.message)}
-        self._queue = deque(letter for letter in self._queue if self._wants(letter.message))
+        self._slots = {key: encoded for key, encoded in self._slots.items() if self._wants(encoded.message)}
+        self._queue = deque(encoded for encoded in self._queue if self._wants(encoded.message))
         if audience:
             audience.add(self)
 
@@ -121,14 +121,14 @@ class Audience:
         """Whether anybody takes her poses."""
         return any(outbox.takes_poses for outbox in self._followers(dancer))
 
-    def put(self, letter: Letter) -> None:
-        message = letter.message
+    def put(self, encoded: Encoded) -> None:
+        message = encoded.message
         if isinstance(message, protocol.Pose):
-            self.put_pose(message.dancer, letter.data)
+            self.put_pose(message.dancer, encoded.data)
         else:
             hers = message.dancer and not isinstance(message, protocol.Claim)  # as `Subscribe.admits` has it
             for outbox in self._followers(message.dancer) if hers else self.outboxes:
-                outbox.put(letter)
+                outbox.put(encoded)
 
     def put_pose(self, dancer: str, data: bytes) -> None:
         for outbox in self._followers(dancer):

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from vr_bridge import protocol
 from vr_bridge.errors import BridgeError
 from vr_bridge.room import playback as clock
+from vr_bridge.room.lesson_catalog import LessonCatalog
 from vr_bridge.room.orders import Directions
-from vr_bridge.room.repertoire import Repertoire
 
 NO_LESSON = "Choose a lesson first."
 _BY_PHASE = {"ready": "lesson", "playing": "dancing", "paused": "lesson", "ended": "result"}
@@ -18,11 +18,11 @@ _FALLBACK = {"result": "lesson", "lesson": "paused", "paused": "menu"}
 class Player:
     """A refused request raises `BridgeError`, and changes nothing."""
 
-    def __init__(self, repertoire: Repertoire, state: str, dancer: str = "") -> None:
+    def __init__(self, catalog: LessonCatalog, state: str, dancer: str = "") -> None:
         self.free = state  # the state while no lesson is open
         self.lesson: protocol.LessonInfo | None = None
         self.playback = protocol.Playback(time=0.0, dancer=dancer, lesson="")
-        self._repertoire = repertoire
+        self._catalog = catalog
 
     @property
     def dancing(self) -> bool:
@@ -44,7 +44,7 @@ class Player:
         self.advance(now)
         match request:
             case protocol.ChooseLesson():
-                self.open(self._repertoire.find(request.lesson) if request.lesson else None, now)
+                self.open(self._catalog.find(request.lesson) if request.lesson else None, now)
             case protocol.Play():
                 self._play(now, music, request.restart)
             case protocol.SetState(state="dancing"):
@@ -86,7 +86,7 @@ class Player:
             self.free = "dancing"
             return
         playback = clock.stopped(self.playback, now) if self.playback.replay else self.playback
-        edited = self._repertoire.on_offer().get(self.lesson.name, self.lesson)
+        edited = self._catalog.on_offer().get(self.lesson.name, self.lesson)
         if edited != self.lesson and playback.phase in ("ready", "ended"):
             section = playback.section if playback.section < len(edited.sections) else -1
             self.lesson, playback = edited, clock.opened(playback, edited, now, section)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from vr_bridge.room.backstage import Backstage
+from vr_bridge.room.chores import Chores
 from vr_bridge.store import people
 from vr_bridge.store.people import Headset, Person
 
@@ -43,10 +43,10 @@ def _loudspeaker(device: str) -> str:
 class Register:
     """`share` is told of each profile that changes on this server."""
 
-    def __init__(self, backstage: Backstage, share: Callable[[Person], None]) -> None:
+    def __init__(self, chores: Chores, share: Callable[[Person], None]) -> None:
         self.people, self.headsets, self.delays = Entries({}, {}, {})
         self.elsewhere: dict[str, set[str]] = {}  # the ids of the dancers whom each other server of the class knows
-        self._backstage, self._share = backstage, share
+        self._chores, self._share = chores, share
         self._stored = Entries({}, {}, {})
         self._writes = 0
         self._unwritten: dict[object, Callable[[], None]] = {}
@@ -56,7 +56,7 @@ class Register:
     def reload(self) -> None:
         """Take up what the desk or another process has changed."""
         writes = self._writes
-        self._backstage.later(Entries.load, lambda stored: self.take_up(stored) if self._writes == writes else None)
+        self._chores.later(Entries.load, lambda stored: self.take_up(stored) if self._writes == writes else None)
 
     def take_up(self, stored: Entries) -> None:
         """Only what has changed on the disk, so that what a full disk refused is still known for the evening."""
@@ -126,7 +126,7 @@ class Register:
 
         if nobody.id in self.people:
             self.keep(nobody)
-            self._backstage.later(partial(people.is_unused, nobody.id), drop)
+            self._chores.later(partial(people.is_unused, nobody.id), drop)
 
     def set_boundary(self, device: str, corners: list[tuple[float, float]]) -> None:
         self._change(device, boundary=tuple(corners))
@@ -157,4 +157,4 @@ class Register:
 
         self._writes += 1
         self._unwritten[what] = job
-        self._backstage.later(write_latest)
+        self._chores.later(write_latest)

@@ -20,14 +20,14 @@ _OF_ONE = (protocol.GiveCommand, protocol.Replay, protocol.Record, protocol.Teac
 
 
 def carry_out(room: "Room", request: protocol.RoomRequest, client: Outbox) -> None:
-    venue, now = room.venue, room.clock()
+    context, now = room.context, room.clock()
     match request:
         case protocol.SetScene():
             room.open_scene(request.scene)
         case protocol.SwitchGestures():
             room.director.switch(request.on, request.names)
         case protocol.LockGestures():
-            venue.locked = request.locked
+            context.locked = request.locked
         case protocol.SetMusic():
             _set_music(room, request.device)
         case protocol.ClaimBody():
@@ -44,7 +44,7 @@ def carry_out(room: "Room", request: protocol.RoomRequest, client: Outbox) -> No
             room.order(Bind(time=now, dancer=dancer, person=named and _profile_for(room, named, dancer)))
         case protocol.Say():
             dancer = _whom(room, request, client)
-            body = room.bulletin.latest(protocol.Identity, dancer)
+            body = room.event_log.latest(protocol.Identity, dancer)
             if dancer and not (body and body.device):
                 raise BridgeError("She has no headset.")
             device = body.device if body else ""
@@ -65,67 +65,67 @@ def _whom(room: "Room", request: protocol.Direction, client: Outbox) -> str:
             raise BridgeError("First raise your hand when you are asked, so that I know which dancer you are.")
         dancer = own.dancer
     elif not dancer and isinstance(request, _OF_ONE):
-        here = [status.dancer for status in room.bulletin.every(protocol.Status) if status.tracking == "tracked"]
+        here = [status.dancer for status in room.event_log.every(protocol.Status) if status.tracking == "tracked"]
         if len(here) != 1:
             raise BridgeError("Say which dancer." if here else "Nobody is in view.")
         (dancer,) = here
-    if dancer and not room.bulletin.latest(protocol.Status, dancer):
+    if dancer and not room.event_log.latest(protocol.Status, dancer):
         raise BridgeError("That dancer is not here.")
-    if dancer and dancer not in room.floor.seats and not (room.bus and room.bus.up):
+    if dancer and dancer not in room.local.seats and not (room.bus and room.bus.up):
         raise BridgeError("Her station cannot be reached, as the bus is down.")
     return dancer
 
 
 def _direct(room: "Room", request: Directions, client: Outbox) -> None:
-    venue, now, device = room.venue, room.clock(), client.device
+    context, now, device = room.context, room.clock(), client.device
     match request:  # what another server would refuse, too late for the answer
         case protocol.SetState() if request.state not in (states := room.director.scene.states):
             raise BridgeError(not_among("state", request.state, states))
         case protocol.ChooseLesson() if request.lesson:
-            venue.repertoire.find(request.lesson)
+            context.catalog.find(request.lesson)
         case protocol.Teach():
             drills.check_teaching(request, room.director.gestures)
     if not request.dancer:
-        if venue.solo and room.floor.seats:
-            device = next(iter(room.floor.seats.values())).speaker(device)
-        elif venue.music in venue.connected:
-            device = venue.music
+        if context.solo and room.local.seats:
+            device = next(iter(room.local.seats.values())).speaker(device)
+        elif context.music in context.connected:
+            device = context.music
         if isinstance(request, protocol.StartClapAlong):
-            if venue.player.playback.phase == "playing":
+            if context.player.playback.phase == "playing":
                 raise BridgeError("Stop the lesson first.")
             room.post(
                 protocol.ClapAlong(time=now, phase="playing", beats=drills.CLICKS, music=device, text=drills.CLAP)
             )
-            venue.clapping = now + drills.CLICKS[-1]
-        elif isinstance(request, protocol.Stop | protocol.Play) and now < venue.clapping:
+            context.clapping = now + drills.CLICKS[-1]
+        elif isinstance(request, protocol.Stop | protocol.Play) and now < context.clapping:
             room.post(protocol.ClapAlong(time=now, phase="failed", music=device, text=drills.STOPPED))
-            venue.clapping = 0.0
-        venue.player.follow(request, now, device)
+            context.clapping = 0.0
+        context.player.follow(request, now, device)
     room.order(Direct(time=now, request=request, device=device, instructor=client.role == "instructor"))
 
 
 def _set_music(room: "Room", device: str) -> None:
-    venue = room.venue
-    if device and device not in venue.connected:
+    context = room.context
+    if device and device not in context.connected:
         raise BridgeError("That device is not connected.")
-    venue.music = device
-    if device and venue.player.playback.music:
-        venue.player.playback = replace(venue.player.playback, music=device)
+    context.music = device
+    if device and context.player.playback.music:
+        context.player.playback = replace(context.player.playback, music=device)
 
 
 def _profile_for(room: "Room", named: Person, dancer: str) -> Person:
     """A guest who gets a new name keeps her settings."""
-    people, body = room.venue.register.people, room.bulletin.latest(protocol.Identity, dancer)
+    people, body = room.context.register.people, room.event_log.latest(protocol.Identity, dancer)
     if named.id not in people and body and body.person == guest(body.device).id and body.person in people:
         return replace(people[body.person], name=named.name)
     return people.get(named.id, named)
 
 
 def _set_profile(room: "Room", request: protocol.SetProfile, client: Outbox) -> None:
-    register, device = room.venue.register, client.device
+    register, device = room.context.register, client.device
     person: Person | None = room.claims.person_of(device)
     if request.dancer:
-        body = room.bulletin.latest(protocol.Identity, _whom(room, request, client))
+        body = room.event_log.latest(protocol.Identity, _whom(room, request, client))
         person, device = (register.people.get(body.person), body.device) if body else (None, "")
     if not person:
         raise BridgeError("Name her first: the settings are kept under her name.")

@@ -14,17 +14,17 @@ from vr_bridge.body import skeleton
 from vr_bridge.errors import BridgeError
 from vr_bridge.pipeline.result import Result
 from vr_bridge.room import reports, requests
-from vr_bridge.room.backstage import Backstage
-from vr_bridge.room.bulletin import Bulletin
+from vr_bridge.room.chores import Chores
 from vr_bridge.room.claims import Claims
+from vr_bridge.room.context import Context
 from vr_bridge.room.director import Director
-from vr_bridge.room.floor import Floor
+from vr_bridge.room.event_log import EventLog
+from vr_bridge.room.lesson_catalog import LessonCatalog
+from vr_bridge.room.local_dancers import LocalDancers
 from vr_bridge.room.orders import Bind, Direct, Order, Plan, Revise, Roll
-from vr_bridge.room.outbox import Letter, Outbox
+from vr_bridge.room.outbox import Encoded, Outbox
 from vr_bridge.room.player import Player
 from vr_bridge.room.register import Register
-from vr_bridge.room.repertoire import Repertoire
-from vr_bridge.room.venue import Venue
 from vr_bridge.store.people import Person
 
 SKELETON = protocol.Skeleton(list(skeleton.NAMES), skeleton.PARENTS.tolist(), skeleton.OFFSETS.tolist())
@@ -41,10 +41,10 @@ class Bus(Protocol):
 
 
 class Room:
-    """Belongs to one thread, which must also call `tick` and see to `venue.backstage`.
+    """Belongs to one thread, which must also call `tick` and see to `context.chores`.
 
     `clock` is the one that capture times are on, and `witness` is shown every event. `solo` and `cameras` are as in
-    `Venue`.
+    `Context`.
     """
 
     def __init__(
@@ -57,27 +57,27 @@ class Room:
     ) -> None:
         self.run = secrets.token_hex(6)
         self.director, self.clock = director, clock
-        self.bulletin = Bulletin(witness)
+        self.event_log = EventLog(witness)
         self.bus: Bus | None = None
         self.rolls: dict[str, Roll] = {}  # of the class's other servers, by run
-        backstage = Backstage(partial(self.notify, "storage"))
-        register = Register(backstage, lambda person: self._send(Revise(time=clock(), person=person)))
-        repertoire = Repertoire(backstage, partial(self.notify, "lessons"))
-        player = Player(repertoire, director.scene.start)
-        self.venue = Venue(
-            director, backstage, register, repertoire, player, clock, self.post, self.notify, solo, cameras
+        chores = Chores(partial(self.notify, "storage"))
+        register = Register(chores, lambda person: self._send(Revise(time=clock(), person=person)))
+        catalog = LessonCatalog(chores, partial(self.notify, "lessons"))
+        player = Player(catalog, director.scene.start)
+        self.context = Context(
+            director, chores, register, catalog, player, clock, self.post, self.notify, solo, cameras
         )
-        self.claims = Claims(self.venue, self.bulletin, self.run, self.order, self.rolls)
-        self.floor = Floor(self.venue, self.run, self.claims.is_answer)
-        self.dancer_name = self.floor.presence.name
-        self._reporter = reports.Reporter(self.venue, self.bulletin, self.floor, self.claims, self.run, self.rolls)
+        self.claims = Claims(self.context, self.event_log, self.run, self.order, self.rolls)
+        self.local = LocalDancers(self.context, self.run, self.claims.is_answer)
+        self.dancer_name = self.local.presence.name
+        self._reporter = reports.Reporter(self.context, self.event_log, self.local, self.claims, self.run, self.rolls)
         self._stamp = (0, self.run)
         self._ticked = -math.inf
 
     def join(self, outbox: Outbox, run: str = "", after: int = -1) -> None:
         """Greet a client, and give it the events since `after` if they are all remembered, or else the present."""
         self.tick()
-        missed = self.bulletin.since(after) if run == self.run else None
+        missed = self.event_log.since(after) if run == self.run else None
         hello = protocol.Hello(
             time=self.clock(),
             protocol=protocol.VERSION,
@@ -85,41 +85,41 @@ class Room:
             role=outbox.role,
             skeleton=SKELETON,
             scene=self._reporter.scene,
-            seq=self.bulletin.seq,
+            seq=self.event_log.seq,
             resumed=missed is not None,
             device=outbox.device,
         )
         if missed is None:
             earlier = self.bus.missed(run, after) if self.bus else ()
-            missed = [Letter.of(event) for event in (*self.bulletin.present(), *earlier)]
-        for letter in (Letter.of(hello), *missed):
-            outbox.put(letter)
-        self.bulletin.audience.add(outbox)
+            missed = [Encoded.of(event) for event in (*self.event_log.present(), *earlier)]
+        for encoded in (Encoded.of(hello), *missed):
+            outbox.put(encoded)
+        self.event_log.audience.add(outbox)
         self._reporter.recount = True
 
     def leave(self, outbox: Outbox) -> None:
-        self.bulletin.audience.discard(outbox)
+        self.event_log.audience.discard(outbox)
         self._reporter.recount = True
 
     def step(self, result: Result) -> None:
-        seq = self.bulletin.seq
-        self.floor.step(result)
-        if self.bulletin.seq != seq or self.clock() - self._ticked > 2 * TICK:
+        seq = self.event_log.seq
+        self.local.step(result)
+        if self.event_log.seq != seq or self.clock() - self._ticked > 2 * TICK:
             self.tick()
 
     def tick(self) -> None:
         """Move everything on to now, and tell clients what has changed. Call it every `TICK`."""
         self._ticked = now = self.clock()
         self._reporter.call_roll()
-        self.venue.player.advance(now)
+        self.context.player.advance(now)
         self.claims.tick(now)
-        for seat in self.floor.seats.values():
+        for seat in self.local.seats.values():
             seat.tick(now)
         self._reporter.report(now)
 
     def close(self) -> None:
         """End every attempt, so that it can be scored."""
-        for seat in self.floor.seats.values():
+        for seat in self.local.seats.values():
             seat.leave(self.clock())
 
     def ask(self, request: protocol.RoomRequest, outbox: Outbox) -> None:
@@ -136,8 +136,8 @@ class Room:
 
     def notify(self, topic: protocol.Topic, text: str) -> None:
         """Raise a notice, or with no text take it down. Saying the same again says nothing."""
-        if self.bulletin.is_news(notice := protocol.Notice(time=self.clock(), topic=topic, text=text)):
-            self.bulletin.post(notice)
+        if self.event_log.is_news(notice := protocol.Notice(time=self.clock(), topic=topic, text=text)):
+            self.event_log.post(notice)
 
     def post(self, message: protocol.Streamed) -> None:
         """Tell the whole class."""
@@ -149,36 +149,36 @@ class Room:
         if isinstance(message, protocol.Gesture):
             self.claims.saw(message)
         if not isinstance(message, protocol.Gesture | protocol.Hold) or self.director.is_on(message.name):
-            self.bulletin.post(message)
+            self.event_log.post(message)
 
     def order(self, order: Order) -> None:
         """Have it carried out, here and by the class's other servers."""
         self.obey(order)
-        if not (isinstance(order, Direct) and order.request.dancer in self.floor.seats):
+        if not (isinstance(order, Direct) and order.request.dancer in self.local.seats):
             self._send(order)
 
     def obey(self, order: Order) -> None:
         """Carry out the part of an order that concerns this server. Raises `BridgeError` if its dancer cannot."""
         if isinstance(order, Revise):
-            self.venue.register.keep(order.person, share=False)
+            self.context.register.keep(order.person, share=False)
         elif isinstance(order, Bind):
             if order.person:
-                self.venue.register.meet(order.person)
+                self.context.register.meet(order.person)
             if order.person and order.device is None:
                 self.claims.reserve(order.person, order.dancer)
-            self.floor.bind(order)
+            self.local.bind(order)
             self._reporter.identify(self.clock())
         elif isinstance(order, Direct):
-            if seat := self.floor.seats.get(order.request.dancer):
+            if seat := self.local.seats.get(order.request.dancer):
                 seat.direct(order)
-            for seat in () if order.request.dancer else self.floor.seats.values():
+            for seat in () if order.request.dancer else self.local.seats.values():
                 seat.follow_class(order)
 
     def succeed(self, old: str, renamed: Person | None) -> None:
         """The dancer with this id has been renamed in the store, or else deleted."""
         new = renamed.id if renamed else ""
-        self.venue.register.succeed(old, renamed)
-        self.floor.succeed(old, new)
+        self.context.register.succeed(old, renamed)
+        self.local.succeed(old, new)
         self.claims.succeed(old, new)
         self.tick()
 
@@ -186,15 +186,15 @@ class Room:
         return self._reporter.roll
 
     def plan(self) -> Plan:
-        venue, director, player = self.venue, self.director, self.venue.player
+        context, director, player = self.context, self.director, self.context.player
         switches = director.listening, dict(director.switched)
         return Plan(
             self._stamp,
             director.scene.name,
             player.free,
             *switches,
-            venue.locked,
-            venue.music,
+            context.locked,
+            context.music,
             player.playback,
             player.lesson,
         )
@@ -203,14 +203,14 @@ class Room:
         """Take up another server's plan for the class, if it is the newer. Its times must be on this room's clock."""
         if plan.stamp <= self._stamp or not plan.stamp[0]:
             return
-        venue, player, self._stamp = self.venue, self.venue.player, plan.stamp
+        context, player, self._stamp = self.context, self.context.player, plan.stamp
         if plan.scene != self.director.scene.name:
             try:
                 self.open_scene(plan.scene)
             except BridgeError as error:
                 self.notify("scene", f"The class has opened a scene that is not on this machine. {error}")
         self.director.listening, self.director.switched = plan.listening, plan.switched
-        venue.locked, venue.music = plan.locked, plan.music
+        context.locked, context.music = plan.locked, plan.music
         player.free, player.lesson = plan.state, plan.lesson
         if replace(plan.playback, time=player.playback.time) != player.playback:
             player.playback = plan.playback
@@ -220,7 +220,7 @@ class Room:
         """Everybody goes to its starting state. A lesson goes on."""
         self.director.open(name)
         self.notify("scene", "")
-        self.floor.set_state(self.director.scene.start)
+        self.local.set_state(self.director.scene.start)
 
     def _send(self, message: protocol.Streamed | Order) -> None:
         if self.bus and not isinstance(message, protocol.Notice):

@@ -11,7 +11,7 @@ from contextlib import suppress
 from operator import countOf
 
 from vr_bridge.errors import BridgeError
-from vr_bridge.serve.allowance import Allowances
+from vr_bridge.serve.access.rates import RateLimits
 
 _log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ class Door:
     ) -> None:
         self._protocol, self._has_asked, self._tls = protocol, has_asked, tls
         self._open: dict[socket.socket, str] = {}
-        self._arrivals = Allowances(MAX_ARRIVALS, MAX_FROM_ONE_ADDRESS)
+        self._arrivals = RateLimits(MAX_ARRIVALS, MAX_FROM_ONE_ADDRESS)
         self._entering: set[asyncio.Task[None]] = set()
 
     async def attend(self, listener: socket.socket) -> None:

@@ -21,17 +21,17 @@ from vr_bridge import protocol
 from vr_bridge.errors import BridgeError
 from vr_bridge.pipeline.settings import Settings
 from vr_bridge.room.room import Room
-from vr_bridge.serve.connection import MAX_REQUEST_BYTES, Clients, Ending
-from vr_bridge.serve.lan import Lan
+from vr_bridge.serve.access.lan import Lan
 from vr_bridge.serve.listener import LOOPBACK, Door
 from vr_bridge.serve.metrics import Metrics
-from vr_bridge.serve.pairing import keep_devices
-from vr_bridge.serve.shelf import Shelf
-from vr_bridge.serve.site import make_site
+from vr_bridge.serve.room_loop import run_room
+from vr_bridge.serve.scene_files import SceneFiles
 from vr_bridge.serve.sources import Feed, Sources
-from vr_bridge.serve.stagehand import run_room
 from vr_bridge.serve.station import Service, Station
-from vr_bridge.serve.websocket import PacedSocket
+from vr_bridge.serve.stream.connection import MAX_REQUEST_BYTES, Clients, Ending
+from vr_bridge.serve.stream.websocket import PacedSocket
+from vr_bridge.serve.web.pairing import keep_devices
+from vr_bridge.serve.web.site import make_site
 
 REFRESH = 0.25  # s between looks at the scene and the taught gestures
 GOODBYE = 1.0  # s that clients get to read their last messages
@@ -57,7 +57,7 @@ class Server:
     def __init__(
         self,
         listener: socket.socket,
-        shelf: Shelf,
+        scene_files: SceneFiles,
         *feeds: Feed,
         settings: Settings | None = None,
         lan: Lan | None = None,
@@ -69,9 +69,9 @@ class Server:
         self._events: queue.Queue[protocol.Streamed] = queue.Queue(1000)
         settings, cameras = settings or Settings(), [feed.monitor.name for feed in feeds]
         solo = settings.people * len(feeds) == 1
-        room, metrics = Room(shelf.director, time.perf_counter, self._witness, solo, cameras), Metrics()
+        room, metrics = Room(scene_files.director, time.perf_counter, self._witness, solo, cameras), Metrics()
         sources, clients = Sources(feeds, room, metrics), Clients(room, metrics)
-        self.station = Station(room, shelf, settings, sources, clients, metrics, lan)
+        self.station = Station(room, scene_files, settings, sources, clients, metrics, lan)
         self._services = [*services, run_room, _refresh, self._follow_sources]
         if lan:
             self._services += [keep_devices, lambda _: lan.be_found(address)]
@@ -82,7 +82,7 @@ class Server:
         self._serving = threading.Thread(target=self._run_loop, name="room", daemon=True)
 
     def __enter__(self) -> Self:
-        self.station.sources.teach(self.station.shelf.taught)
+        self.station.sources.teach(self.station.scene_files.taught)
         self._serving.start()
         return self
 
@@ -156,12 +156,12 @@ class Server:
             service.cancel()
         await asyncio.gather(attending, *services, *web.server_state.tasks, return_exceptions=True)
         await self.station.jobs.close()
-        self.station.workshop.close()
+        self.station.workers.close()
 
 
 async def _refresh(station: Station) -> None:
     while True:
-        station.shelf.refresh(station.room, station.sources.teach)
+        station.scene_files.refresh(station.room, station.sources.teach)
         station.room.notify("source", station.sources.trouble())
         await asyncio.sleep(REFRESH)
 

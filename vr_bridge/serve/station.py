@@ -9,13 +9,13 @@ from typing import TypeAlias
 from vr_bridge import protocol
 from vr_bridge.pipeline.settings import Settings
 from vr_bridge.room.room import Room
-from vr_bridge.serve.connection import Clients
+from vr_bridge.serve.access.lan import Lan
 from vr_bridge.serve.desk.jobs import Jobs
-from vr_bridge.serve.lan import Lan
 from vr_bridge.serve.metrics import Metrics
-from vr_bridge.serve.shelf import Shelf
+from vr_bridge.serve.scene_files import SceneFiles
 from vr_bridge.serve.sources import Sources
-from vr_bridge.serve.workshop import Workshop
+from vr_bridge.serve.stream.connection import Clients
+from vr_bridge.serve.workers import Workers
 
 _log = logging.getLogger(__name__)
 
@@ -23,13 +23,13 @@ _log = logging.getLogger(__name__)
 @dataclass(eq=False)
 class Station:
     room: Room
-    shelf: Shelf
+    scene_files: SceneFiles
     settings: Settings
     sources: Sources
     clients: Clients
     metrics: Metrics
     lan: Lan | None  # None when only this machine may connect
-    workshop: Workshop = field(default_factory=Workshop)
+    workers: Workers = field(default_factory=Workers)
     jobs: Jobs = field(default_factory=Jobs)
 
     @contextmanager
@@ -49,11 +49,11 @@ class Station:
                     _log.exception("An output of the stream has failed. The dance goes on.")
                 failed = True
 
-        self.room.bulletin.taps.append(tap)
+        self.room.event_log.taps.append(tap)
         try:
             yield
         finally:
-            self.room.bulletin.taps.remove(tap)
+            self.room.event_log.taps.remove(tap)
 
 
 # Runs on the room's loop from before the first frame, and is cancelled when the server stops. Raising stops the server.

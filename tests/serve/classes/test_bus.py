@@ -9,12 +9,12 @@ import pytest
 from vr_bridge import protocol
 from vr_bridge.errors import BridgeError
 from vr_bridge.serve.bus.address import Address
-from vr_bridge.serve.bus.courier import join_class
-from vr_bridge.serve.bus.letters import Departed
-from vr_bridge.serve.bus.line import FAILURES, ClassClock, Line, explain
+from vr_bridge.serve.bus.connection import FAILURES, ClassClock, Line, explain
+from vr_bridge.serve.bus.messages import Departed
+from vr_bridge.serve.bus.service import join_class
 from vr_bridge.serve.listener import listen as listen_on
+from vr_bridge.serve.scene_files import SceneFiles
 from vr_bridge.serve.server import Server
-from vr_bridge.serve.shelf import Shelf
 from vr_bridge.store import exchange, takes
 from vr_bridge.store.attempts import Attempt, add_attempt, list_attempts, load_assessment, on_lesson_clock
 from vr_bridge.store.lessons import add_lesson, load_edition
@@ -128,7 +128,7 @@ def test_a_headset_at_a_gateway_claims_a_body_at_a_station_and_has_a_lesson_of_h
     add_lesson(short_lesson)
     address = Address.of(plain_broker)
     gateway = start(feed=[], services=[join_class(address, "gateway")])
-    with Server(listen_on(0), Shelf("studio"), feed, services=[join_class(address, "station")]):
+    with Server(listen_on(0), SceneFiles("studio"), feed, services=[join_class(address, "station")]):
         feed.dance(short_lesson.motion, short_lesson.motion)
         phone, other = (listen(gateway, f"role=dancer&tab={tab}") for tab in "ab")
         phone.wait("status", 2)

@@ -12,8 +12,8 @@ from vr_bridge.formats.motion import write_motion
 from vr_bridge.mannequin.choreography import Choreography, perform
 from vr_bridge.pipeline.takes import read_take
 from vr_bridge.serve.desk.dancers import enrol
-from vr_bridge.serve.desk.exchange import download
 from vr_bridge.serve.desk.routes import ROUTES
+from vr_bridge.serve.desk.transfers import download
 from vr_bridge.store.lessons import load_lesson
 
 WEB = Path(__file__).parents[3] / "web_client"

@@ -11,8 +11,8 @@ from vr_bridge.capture.watch import Watch
 from vr_bridge.pipeline.settings import Settings
 from vr_bridge.serve.feed import LiveFeed
 from vr_bridge.serve.listener import listen
+from vr_bridge.serve.scene_files import SceneFiles
 from vr_bridge.serve.server import Server
-from vr_bridge.serve.shelf import Shelf
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
@@ -31,7 +31,7 @@ def test_the_figure_follows_video_obeys_a_gesture_and_a_restarted_server_is_rejo
     times = (frame / 15 for frame in itertools.count())
     frames = (Frame.from_bgr(studio.shoot(filmed, time % filmed[0].times[-1]), time) for time in times)
     video = LiveFeed(Watch(Live(frames, "a drawn dancer")), Settings())
-    with listen(0) as listener, Server(listener, Shelf("club"), video) as server:
+    with listen(0) as listener, Server(listener, SceneFiles("club"), video) as server:
         stage = on_stage(server, viewport={"width": 480, "height": 400})
         stage.expect("#link").to_contain_text("1 dancer")
         stage.page.evaluate("document.querySelector('header').style.opacity = 0")

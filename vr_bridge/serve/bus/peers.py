@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from vr_bridge import protocol
 from vr_bridge.errors import BridgeError
 from vr_bridge.protocol.packing import shift_pose
-from vr_bridge.room.bulletin import subject
+from vr_bridge.room.event_log import subject
 from vr_bridge.room.orders import Direct, Order, Revise
 from vr_bridge.room.room import Room
-from vr_bridge.serve.bus.letters import Heartbeat, Letter, shifted
+from vr_bridge.serve.bus.messages import Heartbeat, Letter, shifted
 
 SILENCE = 4.0  # s without a heartbeat, after which a station's dancers are lost
 ABSENCE = 120.0  # s, after which they are gone
@@ -50,7 +50,7 @@ class Peers:
             if other.station == peer.station and (other is not peer or heartbeat.leaving):
                 self._end(other_run, other)
         if heartbeat.people is not None:
-            room.venue.register.elsewhere[peer.station] = set(heartbeat.people)
+            room.context.register.elsewhere[peer.station] = set(heartbeat.people)
         if heartbeat.leaving:
             return False
         room.rolls[run], peer.ended = heartbeat.roll, False
@@ -71,12 +71,12 @@ class Peers:
         peer = self._peers.setdefault(letter.run, _Peer(room.clock()))
         if letter.number <= peer.number:
             return False
-        peer.number, message, seq = letter.number, shifted(letter.message, -ahead), room.bulletin.seq
+        peer.number, message, seq = letter.number, shifted(letter.message, -ahead), room.event_log.seq
         if isinstance(message, Order):
             self._obey(message)
             return False
         self._show(peer, message)
-        return room.bulletin.seq != seq and isinstance(message, protocol.Event) and subject(message) is None
+        return room.event_log.seq != seq and isinstance(message, protocol.Event) and subject(message) is None
 
     def see(self, message: protocol.Streamed, ahead: float) -> None:
         """A pose, a hold or a live score. It may have overtaken the news of its dancer."""
@@ -88,7 +88,7 @@ class Peers:
         """As `see`, for a pose that only clients want. That is nearly all of a gateway's work."""
         dancer, pose = shift_pose(pose, -ahead)
         if self._is_tracked(dancer):
-            self._room.bulletin.audience.put_pose(dancer, pose)
+            self._room.event_log.audience.put_pose(dancer, pose)
 
     def tick(self) -> None:
         room, now = self._room, self._room.clock()
@@ -102,7 +102,7 @@ class Peers:
                     room.hear(replace(status, time=now, tracking="lost", text=UNREACHABLE))
 
     def _is_tracked(self, dancer: str) -> bool:
-        status = self._room.bulletin.latest(protocol.Status, dancer)
+        status = self._room.event_log.latest(protocol.Status, dancer)
         return status is not None and status.tracking == "tracked"
 
     def _show(self, peer: _Peer, message: protocol.Streamed) -> None:
@@ -124,7 +124,7 @@ class Peers:
             try:
                 room.obey(order)
             except BridgeError as error:  # the request has had its answer, so she and the desk are told in words
-                if isinstance(order, Direct) and (seat := room.floor.seats.get(order.request.dancer)):
+                if isinstance(order, Direct) and (seat := room.local.seats.get(order.request.dancer)):
                     seat.tell(protocol.Said, text=str(error))
             room.tick()
 

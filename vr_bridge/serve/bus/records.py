@@ -12,8 +12,8 @@ from contextlib import suppress
 import msgspec
 
 from vr_bridge.room.room import Room
-from vr_bridge.serve.bus.letters import Deleted, Departed, Filed, Parcel, Record
-from vr_bridge.serve.bus.line import Line
+from vr_bridge.serve.bus.connection import Line
+from vr_bridge.serve.bus.messages import Deleted, Departed, Filed, Parcel, Record
 from vr_bridge.store import attempts, exchange, recorder
 from vr_bridge.store.attempts import Attempt
 from vr_bridge.store.lessons import edition_path
@@ -32,10 +32,10 @@ class Records:
 
     def __init__(self, room: Room, spool: Spool, forget: Callable[[str], None]) -> None:
         self._room, self._spool, self._forget = room, spool, forget
-        self._class = room.venue.class_name
+        self._class = room.context.class_name
         self._sending, self._receiving = asyncio.Lock(), asyncio.Lock()
         self.caught_up = asyncio.Event()
-        room.venue.register.elsewhere[_ELSEWHERE] = spool.put_off_dancers()
+        room.context.register.elsewhere[_ELSEWHERE] = spool.put_off_dancers()
 
     async def hear_first(self) -> None:
         """So that nothing is sent of a dancer who was deleted while this server was away."""
@@ -93,9 +93,9 @@ class Records:
     def _wanted(self) -> set[str | None]:
         """Whose attempts are needed here. None is everybody."""
         room = self._room
-        if not room.venue.cameras or room.roll().has_desk:
+        if not room.context.cameras or room.roll().has_desk:
             return {None}
-        here = {seat.standing.person for seat in room.floor.seats.values()}
+        here = {seat.who.person for seat in room.local.seats.values()}
         return {*(here | {claimant.person.id for claimant in room.claims.claimants.values()}) - {""}}
 
     async def _record(self, line: Line, about: str, record: Record) -> None:
@@ -117,7 +117,7 @@ class Records:
         if attempt.revision and attempt.revision not in editions and (path := edition_path(attempt.revision)).exists():
             editions[attempt.revision] = await line.upload("lesson", await asyncio.to_thread(path.read_bytes))
         parcels = await line.upload(attempt.id, frames), await line.upload(attempt.id, assessment)
-        person = self._room.venue.register.people.get(attempt.person or attempt.guess)
+        person = self._room.context.register.people.get(attempt.person or attempt.guess)
         filed = Filed(self._spool.station, attempt, person, *parcels, editions.get(attempt.revision, []))
         await self._record(line, attempt.id, filed)
         await asyncio.to_thread(exchange.mark_sent, attempt)
@@ -142,7 +142,7 @@ class Records:
                     await self._keep(line, record)
                 else:
                     self._spool.put_off(attempt.id, about, msgspec.msgpack.encode(record))
-                    self._room.venue.register.elsewhere[_ELSEWHERE].add(about)
+                    self._room.context.register.elsewhere[_ELSEWHERE].add(about)
 
     async def _fetch(self, line: Line, person: str | None) -> None:
         for record in self._spool.put_off_for(person):

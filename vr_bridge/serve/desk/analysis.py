@@ -11,9 +11,9 @@ from vr_bridge.coach.staff import draw_staff
 from vr_bridge.coach.transcription import transcribe
 from vr_bridge.errors import BridgeError
 from vr_bridge.protocol import INSTRUCTORS
-from vr_bridge.serve.desk.exchange import briefly, query
 from vr_bridge.serve.desk.records import Choice
-from vr_bridge.serve.routes import Call, route
+from vr_bridge.serve.desk.transfers import briefly, query
+from vr_bridge.serve.web.routes import Call, route
 from vr_bridge.store.attempts import find_attempt, on_lesson_clock
 from vr_bridge.store.models import grader_paths, moves_path
 from vr_bridge.store.takes import load_take

@@ -17,12 +17,12 @@ from vr_bridge.formats.motion import WRITTEN_SUFFIXES, write_motion
 from vr_bridge.protocol import INSTRUCTORS
 from vr_bridge.serve.desk.clips import attempt_clips
 from vr_bridge.serve.desk.dancers import enrol
-from vr_bridge.serve.desk.exchange import briefly, download, packed, query
 from vr_bridge.serve.desk.heat import HeatMap, heat_map
 from vr_bridge.serve.desk.records import Choice, Row, rows_of
 from vr_bridge.serve.desk.report import write_report
 from vr_bridge.serve.desk.sheet import write_sheet
-from vr_bridge.serve.routes import Call, route
+from vr_bridge.serve.desk.transfers import briefly, download, packed, query
+from vr_bridge.serve.web.routes import Call, route
 from vr_bridge.store.attempts import delete_attempt, find_attempt, list_attempts, load_assessment, update_attempt
 from vr_bridge.store.lessons import load_edition
 from vr_bridge.store.marks import rescale
@@ -101,13 +101,13 @@ async def _class_heat(call: Call) -> HeatMap | None:
 
 @route("GET", "/api/report.html", INSTRUCTORS)
 async def _report(call: Call) -> Response:
-    page = await call.station.workshop.run(write_report, query(call, Choice))
+    page = await call.station.workers.run(write_report, query(call, Choice))
     return download(page.encode(), f"report {datetime.now():%Y-%m-%d}.html", "text/html")
 
 
 @route("GET", "/api/report.csv", INSTRUCTORS)
 async def _sheet(call: Call) -> Response:
-    sheet = await call.station.workshop.run(write_sheet, query(call, Choice))
+    sheet = await call.station.workers.run(write_sheet, query(call, Choice))
     return download(sheet.encode("utf-8-sig"), f"attempts {datetime.now():%Y-%m-%d}.csv", "text/csv")
 
 
@@ -143,7 +143,7 @@ def _music(call: Call) -> Response:
 @route("GET", "/api/attempts/{id}/take.{format}", INSTRUCTORS)
 async def _export(call: Call) -> Response:
     attempt, suffix = call.request.path_params["id"], "." + call.request.path_params["format"]
-    return download(*await call.station.workshop.run(_exported, attempt, suffix))
+    return download(*await call.station.workers.run(_exported, attempt, suffix))
 
 
 ROUTES = [_list, _list_latest, _class_heat, _report, _sheet, _review, _change, _delete, _clips, _music, _export]

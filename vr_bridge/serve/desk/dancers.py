@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from vr_bridge.errors import BridgeError
 from vr_bridge.protocol import INSTRUCTORS, Level, Limb
-from vr_bridge.serve.desk.exchange import briefly
 from vr_bridge.serve.desk.records import Row, rows_of
-from vr_bridge.serve.routes import Call, route
+from vr_bridge.serve.desk.transfers import briefly
+from vr_bridge.serve.web.routes import Call, route
 from vr_bridge.store.attempts import Attempt, list_attempts
 from vr_bridge.store.marks import forget_with_marks
 from vr_bridge.store.people import Person, find_person, keep_person, list_people, rename_person

@@ -15,11 +15,11 @@ from vr_bridge.errors import BridgeError
 from vr_bridge.pipeline.settings import Settings
 from vr_bridge.protocol import INSTRUCTORS
 from vr_bridge.serve.desk.dancers import enrol
-from vr_bridge.serve.desk.exchange import briefly, download, query, start_on_upload
 from vr_bridge.serve.desk.jobs import Job, Outcome
 from vr_bridge.serve.desk.records import Row, rows_of
-from vr_bridge.serve.routes import Call, route
-from vr_bridge.serve.workshop import Progress
+from vr_bridge.serve.desk.transfers import briefly, download, query, start_on_upload
+from vr_bridge.serve.web.routes import Call, route
+from vr_bridge.serve.workers import Progress
 from vr_bridge.store.attempts import Attempt, add_attempt, list_attempts
 from vr_bridge.store.gestures import forget_taught
 from vr_bridge.store.models import check_grader_name, forget_model, grader_path, grader_paths, list_labels, moves_path
@@ -136,7 +136,7 @@ async def _start_training(call: Call) -> Job:
     if order.grader:
         check_grader_name(order.grader)
     title = f"Training {order.grader or 'the moves'}"
-    return station.jobs.start(title, lambda progress: station.workshop.run(_train, order, progress=progress))
+    return station.jobs.start(title, lambda progress: station.workers.run(_train, order, progress=progress))
 
 
 @route("GET", "/api/model", INSTRUCTORS)
@@ -152,7 +152,7 @@ def _forget(call: Call) -> None:
 
 @route("GET", "/api/gestures", INSTRUCTORS)
 async def _taught(call: Call) -> list[str]:
-    return [gesture.name for gesture in call.station.shelf.taught]
+    return [gesture.name for gesture in call.station.scene_files.taught]
 
 
 @route("DELETE", "/api/gestures", INSTRUCTORS)

@@ -9,11 +9,11 @@ from typing import Literal, TypeAlias
 import msgspec
 
 from vr_bridge.errors import BridgeError
-from vr_bridge.serve.workshop import Progress
+from vr_bridge.serve.workers import Progress
 
 _log = logging.getLogger(__name__)
 
-MOST_AT_ONCE = 2  # so that the workshop always has room to score a class
+MOST_AT_ONCE = 2  # so that a worker is always free to score a class
 MOST_JOBS = 100
 
 

@@ -15,10 +15,10 @@ from vr_bridge.formats.lesson import SUFFIX, Section, read_lesson, shipped_lesso
 from vr_bridge.pipeline.settings import Settings
 from vr_bridge.protocol import INSTRUCTORS, SectionInfo
 from vr_bridge.serve.desk.clips import lesson_clips
-from vr_bridge.serve.desk.exchange import as_she_knows_it, download, packed, query, start_on_upload
 from vr_bridge.serve.desk.jobs import Job, Outcome
-from vr_bridge.serve.routes import Call, route
-from vr_bridge.serve.workshop import Progress
+from vr_bridge.serve.desk.transfers import as_she_knows_it, download, packed, query, start_on_upload
+from vr_bridge.serve.web.routes import Call, route
+from vr_bridge.serve.workers import Progress
 from vr_bridge.store.attempts import find_attempt
 from vr_bridge.store.lessons import add_lesson, delete_lesson, lesson_paths, load_lesson, replace_lesson
 from vr_bridge.store.marks import REVISING
@@ -132,7 +132,7 @@ async def _change(call: Call) -> None:
 
 @route("POST", "/api/lessons/{name}/cut", INSTRUCTORS)
 async def _cut(call: Call) -> str:
-    return await call.station.workshop.run(_trim, call.request.path_params["name"], await call.json(_Span))
+    return await call.station.workers.run(_trim, call.request.path_params["name"], await call.json(_Span))
 
 
 @route("DELETE", "/api/lessons/{name}", INSTRUCTORS)

@@ -1,5 +1,5 @@
 """Every route of the desk. Each is for instructors only."""
 
-from vr_bridge.serve.desk import analysis, attempts, dancers, examples, exchange, lessons
+from vr_bridge.serve.desk import analysis, attempts, dancers, examples, lessons, transfers
 
-ROUTES = [route for part in (analysis, attempts, dancers, examples, exchange, lessons) for route in part.ROUTES]
+ROUTES = [route for part in (analysis, attempts, dancers, examples, transfers, lessons) for route in part.ROUTES]

@@ -1,0 +1,1 @@
+"""The stream of messages to each client, over a WebSocket or over plain requests."""

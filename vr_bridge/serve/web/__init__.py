@@ -1,0 +1,1 @@
+"""The HTTP routes, apart from the desk's."""
