@@ -16,6 +16,7 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from vr_bridge.body.motion import Motion
+from vr_bridge.body.report import unreported
 from vr_bridge.body.stream import Pose
 from vr_bridge.coach.mobility import measure_mobility
 from vr_bridge.coach.moves import CUTTING, Moves, MoveSpotter
@@ -23,7 +24,7 @@ from vr_bridge.coach.staff import draw_staff
 from vr_bridge.coach.traits import SHORTEST, clip_of, traits
 from vr_bridge.coach.transcription import transcribe
 from vr_bridge.edit.compose import Routine, compose
-from vr_bridge.learn.examples import Clips, Example, unreported
+from vr_bridge.learn.examples import Clips, Example
 from vr_bridge.learn.grader import train_grader
 from vr_bridge.learn.moves import Syllabus, fit_kernels, fit_templates, score_clips, train_moves
 from vr_bridge.recognize.features import describe, mirror, ticks_of

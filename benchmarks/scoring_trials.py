@@ -15,9 +15,9 @@ from gesture_trials import at_rate, lifted
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
+from vr_bridge.body.curves import blur
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.stream import Pose
-from vr_bridge.coach.bones import blur
 from vr_bridge.coach.delay import CLAP_BEATS, measure_delay
 from vr_bridge.coach.live import LiveScorer
 from vr_bridge.coach.scoring import score

@@ -6,11 +6,11 @@ import pytest
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body.arrays import interpolate, unit
+from vr_bridge.body.curves import blur
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.skeleton import FLIP, OTHER_SIDE
 from vr_bridge.body.stream import Pose
 from vr_bridge.coach.assessment import WRONG, Assessment
-from vr_bridge.coach.bones import blur
 from vr_bridge.coach.live import LiveScorer
 from vr_bridge.coach.scoring import score
 from vr_bridge.coach.terms import LEVELS, Allowance, Play

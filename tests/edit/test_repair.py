@@ -7,10 +7,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
 from vr_bridge.body.arrays import length
+from vr_bridge.body.curves import spline
 from vr_bridge.body.gaps import interpolate_joints
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.skeleton import ANKLES, LIMBS, OFFSETS, PARENTS, TOES, Joint
-from vr_bridge.edit.curves import spline
 from vr_bridge.edit.repair import METHODS, repair
 from vr_bridge.errors import BridgeError
 from vr_bridge.mannequin.choreography import demonstrate

@@ -82,7 +82,7 @@ def forget(
 
 
 def _find(name: str) -> "Person":
-    from vr_bridge.formats.scene import not_among
+    from vr_bridge.errors import not_among
     from vr_bridge.store.people import Person, list_people
 
     known = {person.id: person for person in list_people()}

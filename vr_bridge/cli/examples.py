@@ -162,7 +162,7 @@ def transcribe(
 
 
 def _method(method: str | None, quick: bool, methods: tuple[str, ...], quickest: str) -> str:
-    from vr_bridge.formats.scene import not_among
+    from vr_bridge.errors import not_among
 
     if method not in (None, *methods):
         raise BridgeError(not_among("method", str(method), methods))

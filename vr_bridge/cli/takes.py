@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option, Typer
 
+from vr_bridge.body.report import unreported
 from vr_bridge.cli import options
 from vr_bridge.cli.terminal import progress, remark, show, show_json
 from vr_bridge.errors import BridgeError
@@ -81,7 +82,7 @@ def repair(
     gaps = gaps[:, ~gaps.all(0)]
     with progress("Repairing") as report:
         repaired = editing.repair(
-            take, smooth, confidence, editing.METHODS[method], report if len(take) > 3000 else None
+            take, smooth, confidence, editing.METHODS[method], report if len(take) > 3000 else unreported
         )
     filled = f"{gaps.sum()} joints filled in {gaps.any(1).sum()} of them" if gaps.any() else "no joint to fill"
     _write(out, repaired, f", with {filled}")

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from vr_bridge.body.arrays import Bools, Floats, Ints, length
-from vr_bridge.coach.bones import RATE, STEP, TICKS, TURNING, Bones, blur
+from vr_bridge.body.curves import blur
+from vr_bridge.coach.bones import RATE, STEP, TICKS, TURNING, Bones
 from vr_bridge.coach.likeness import movement
 
 _CARRIAGE = round(1.7 * TICKS)  # ticks either way; slower movement is how she carries herself

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vr_bridge.body.arrays import Bools, Floats, cross, length, unit
+from vr_bridge.body.curves import blur
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.skeleton import ANKLES, ELBOWS, HIPS, KNEES, LIMBS, SHOULDERS, WRISTS
 
@@ -44,17 +45,6 @@ _UP = np.array([0.0, 1.0, 0.0])
 _OTHER_SIDE = np.array([1, 0, 3, 2, TRUNK, TURNING, TRAVEL])
 _MIRROR = np.tile(np.array([-1, 1, 1], np.float32), (PARTS, 2))
 _MIRROR[TRUNK, 3:] *= -1  # the line of the shoulders still runs from right to left
-
-
-def blur(values: Floats, deviation: float) -> Floats:
-    """A Gaussian mean along the first axis, with the ends held. `deviation` is in rows."""
-    reach = max(round(2.5 * deviation), 1)
-    kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) / deviation) ** 2)
-    padded = values.take(np.arange(-reach, len(values) + reach), 0, mode="clip")
-    blurred = np.zeros_like(values)
-    for shift, weight in enumerate((kernel / kernel.sum()).tolist()):
-        blurred += weight * padded[shift : shift + len(values)]
-    return blurred
 
 
 def degrees_between(a: Floats, b: Floats) -> Floats:

@@ -2,21 +2,11 @@
 
 import numpy as np
 
-from vr_bridge.body.arrays import Floats, Ints
+from vr_bridge.body.arrays import Floats
+from vr_bridge.body.nearness import nearest, squared_distances
 
 _ROUNDS = 20
 _MOST_POINTS = 6000
-
-
-def squared_distances(points: Floats, others: Floats) -> Floats:
-    """[N, D] and [M, D] -> [N, M]."""
-    squares: Floats = np.vecdot(points, points)[:, None] - 2 * points @ others.T + np.vecdot(others, others)
-    return np.maximum(squares, 0)
-
-
-def nearest(points: Floats, others: Floats) -> Ints:
-    indices: Ints = squared_distances(points, others).argmin(1)
-    return indices
 
 
 def organise(points: Floats, nodes: Floats, columns: int, radius: float) -> Floats:

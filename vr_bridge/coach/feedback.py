@@ -6,8 +6,9 @@ from itertools import islice
 import numpy as np
 
 from vr_bridge.body.arrays import Bools, Floats, stretches
+from vr_bridge.body.curves import blur
 from vr_bridge.coach.assessment import Assessment, Remark, SectionResult, Topic
-from vr_bridge.coach.bones import TICKS, TURNING, blur, degrees_between
+from vr_bridge.coach.bones import TICKS, TURNING, degrees_between
 from vr_bridge.coach.indices import bone_speeds, lasting
 from vr_bridge.coach.sections import Verdict
 from vr_bridge.coach.terms import LIMBS, Limb

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from vr_bridge.body.arrays import Floats, interpolate
 from vr_bridge.body.motion import Motion
+from vr_bridge.body.nearness import softmax
 from vr_bridge.body.skeleton import REST
 from vr_bridge.coach.traits import PARTS, clip_of, curves
 from vr_bridge.formats.fitted import read_fitted, write_fitted
@@ -69,12 +70,6 @@ def dense_features(network: Network | None, clips: list[Floats]) -> Floats:
     if network is None:
         return np.zeros((len(clips), len(PARTS), 0))
     return network(np.stack([stretched(clip, STEPS) for clip in clips]))[0]
-
-
-def softmax(scores: Floats) -> Floats:
-    shares: Floats = np.exp(scores - scores.max(-1, keepdims=True))
-    shares /= shares.sum(-1, keepdims=True)
-    return shares
 
 
 @dataclass(frozen=True, eq=False)

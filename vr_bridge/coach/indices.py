@@ -3,8 +3,9 @@
 import numpy as np
 
 from vr_bridge.body.arrays import Bools, Floats, length, stretches
+from vr_bridge.body.curves import blur
 from vr_bridge.coach.assessment import Indices
-from vr_bridge.coach.bones import TICKS, TURNING, Bones, blur, degrees_between
+from vr_bridge.coach.bones import TICKS, TURNING, Bones, degrees_between
 from vr_bridge.coach.passes import Pass
 
 _HELD_SPEED = 25.0  # degrees a second, as a mean over her bones

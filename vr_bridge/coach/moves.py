@@ -12,16 +12,15 @@ from numpy.typing import NDArray
 
 from vr_bridge.body.arrays import Floats
 from vr_bridge.body.motion import Motion
+from vr_bridge.body.nearness import softmax
 from vr_bridge.body.stream import Pose
 from vr_bridge.coach.cutting import AHEAD, STRIDE, Cut, Cutter, Search, cut_take
-from vr_bridge.coach.grading import softmax
 from vr_bridge.coach.namers import NAMERS, Namer
 from vr_bridge.coach.precedents import Precedents
 from vr_bridge.coach.traits import HISTORY, TRAITS, clip_of, is_held, moving, traits
-from vr_bridge.errors import BridgeError
+from vr_bridge.errors import BridgeError, not_among
 from vr_bridge.formats.fitted import read_fitted, write_fitted
 from vr_bridge.formats.npz import Arrays
-from vr_bridge.formats.scene import not_among
 from vr_bridge.models.network import Network
 from vr_bridge.recognize.features import RATE, Ticker, observe
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vr_bridge.body.arrays import Floats, Ints, unit
-from vr_bridge.coach.clusters import nearest, squared_distances
+from vr_bridge.body.nearness import nearest, squared_distances
 from vr_bridge.models.network import Network
 
 DEEPEST_TREE = 40

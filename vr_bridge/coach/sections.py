@@ -9,9 +9,10 @@ from itertools import pairwise
 import numpy as np
 
 from vr_bridge.body.arrays import Bools, Floats
+from vr_bridge.body.curves import blur
 from vr_bridge.coach import likeness
 from vr_bridge.coach.assessment import Count, SectionResult, Status
-from vr_bridge.coach.bones import TICKS, TURNING, Bones, blur
+from vr_bridge.coach.bones import TICKS, TURNING, Bones
 from vr_bridge.coach.indices import bone_speeds, holds, lasting, measure
 from vr_bridge.coach.passes import Pass
 from vr_bridge.coach.terms import LIMBS, Level

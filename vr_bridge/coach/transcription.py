@@ -9,9 +9,10 @@ import numpy as np
 from vr_bridge.body import rotations as rot
 from vr_bridge.body.arrays import Floats
 from vr_bridge.body.motion import Motion
+from vr_bridge.body.nearness import nearest, squared_distances
 from vr_bridge.body.retarget import resample, standardize
 from vr_bridge.body.skeleton import LIMBS
-from vr_bridge.coach.clusters import nearest, organise, squared_distances
+from vr_bridge.coach.clusters import organise
 from vr_bridge.coach.laban import FPS, Sign, notate
 from vr_bridge.coach.moves import Move, Moves
 from vr_bridge.errors import BridgeError

@@ -12,9 +12,10 @@ from vr_bridge.body.arrays import Floats, interpolate, length, smoothstep, unit
 from vr_bridge.body.floor import clearances
 from vr_bridge.body.gaps import interpolate_joints
 from vr_bridge.body.motion import Motion
+from vr_bridge.body.nearness import softmax, squared_distances
 from vr_bridge.body.rig import Rig, fit_rig
 from vr_bridge.body.skeleton import ANKLES, HIPS, KNEES, LIMBS, TOES, Joint
-from vr_bridge.edit.curves import FASTEST_RATE
+from vr_bridge.edit.clock import FASTEST_RATE
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.standing import MOST_FRAMES
 
@@ -81,16 +82,9 @@ def _on_figure(rig: Rig, offsets: Floats, rate: float) -> Rig:
     own_size, size = (retarget.size(figure.rest()[None]) for figure in (own, moved))
     moved = replace(moved, root=root * size / own_size)
     wanted = clearances(own.positions(), own_size) * size / own_size
-    weights = _lowest(wanted, 0.03)
+    weights = softmax(-wanted / 0.03)  # they favour whatever is within 3 cm of the lowest
     rise = ((wanted - clearances(moved.positions(), size)) * weights).sum(1) - np.percentile(wanted.min(1), 15)
     return replace(moved, root=moved.root + rise[:, None] * (0, 1, 0))
-
-
-def _lowest(heights: Floats, within: float) -> Floats:
-    """Weights that add up to 1 along the last axis, and favour whatever is `within` metres of the lowest."""
-    weights = np.exp((heights.min(-1, keepdims=True) - heights) / within)
-    shares: Floats = weights / weights.sum(-1, keepdims=True)
-    return shares
 
 
 def _frames(rig: Rig, frames: slice) -> Rig:
@@ -164,8 +158,8 @@ def _common_frames(ending: Rig, second: Rig, tail: int, head: int, rate: float) 
         return features.reshape(len(positions), -1)
 
     ours, theirs = shapes(ending)[::-1][: tail + 1], shapes(_frames(second, slice(head + 2)))[: head + 1]
-    squares = (ours**2).sum(1)[:, None] + (theirs**2).sum(1) - 2 * ours @ theirs.T
-    cost = np.sqrt(squares.clip(0)) + np.add.outer(np.arange(tail + 1), np.arange(head + 1)) / rate * _CUT_COST
+    seconds_cut = np.add.outer(np.arange(tail + 1), np.arange(head + 1)) / rate
+    cost = np.sqrt(squared_distances(ours, theirs)) + seconds_cut * _CUT_COST
     return divmod(int(cost.argmin()), head + 1)
 
 

@@ -6,15 +6,14 @@ the poses in feature space, which is trace(K ** (p / 2)), with terms for smoothn
 [T, 15, ...], as in `sketch`.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from vr_bridge.body.arrays import Bools, Floats, Ints, dot, length, unit
+from vr_bridge.body.arrays import Bools, Floats, Ints, dot, length, stretches, unit
+from vr_bridge.body.report import Report
 from vr_bridge.body.skeleton import FLIP
-from vr_bridge.edit.curves import runs
 from vr_bridge.edit.sketch import JOINTS, OTHER_SIDE, heading_frames
 
 WIDTHS = np.array([0.5, 1.5, 4.5, 13.5])  # radians, summed over the bones
@@ -63,7 +62,7 @@ def kernel(apart: Floats, settings: LowRank) -> tuple[Floats, Floats]:
     return np.tensordot(mix, parts, 1), np.tensordot(-mix * rates, parts, 1)
 
 
-def complete(guess: Floats, seen: Bools, doubt: Floats, settings: LowRank, report: Callable[[int], None]) -> Floats:
+def complete(guess: Floats, seen: Bools, doubt: Floats, settings: LowRank, report: Report) -> Floats:
     """The `guess` with its unseen joints moved. `doubt` [T, 15] is its likely error.
 
     Each gap is completed among the most alike well-seen poses within a minute of it, on either side of the body, so the
@@ -76,11 +75,11 @@ def complete(guess: Floats, seen: Bools, doubt: Floats, settings: LowRank, repor
     sides = np.array([directions(own), directions(own[:, OTHER_SIDE] * FLIP)], "f4")
     around = (frames + np.array([-_LOOK, _LOOK])).clip(0, len(guess) - 1)
     lengths = np.median(length(_BONES @ guess), 0)
-    for gap in runs(worst > _SURE):
-        pieces = -(-(gap.stop - gap.start) // _STRETCH)
-        edges = np.linspace(gap.start, gap.stop, pieces + 1).astype(int)
+    for first, last in stretches(worst > _SURE).tolist():
+        pieces = -(-(last - first) // _STRETCH)
+        edges = np.linspace(first, last, pieces + 1).astype(int)
         for start, stop in pairwise(edges):
-            report(start)
+            report(start, len(guess))
             rows = slice(max(start - 3, 0), stop + 3)
             near = frames[max(start - _REACH, 0) : stop + _REACH, 0]
             near = near[worst[near] < _FIT_TO_COMPARE]

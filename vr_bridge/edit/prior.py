@@ -1,10 +1,9 @@
 """Filling gaps with the learned motion prior. Takes are [T, 15, ...], as in `sketch`."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from vr_bridge.body.arrays import Bools, Floats
+from vr_bridge.body.report import Report
 from vr_bridge.body.skeleton import FLIP, LIMBS
 from vr_bridge.edit.sketch import JOINTS, OTHER_SIDE, STRIDE, sketch
 from vr_bridge.models.network import Network
@@ -16,11 +15,11 @@ _TAPER = np.hanning(WINDOW + 2)[1:-1, None, None] ** 2
 _PASSAGE = 30 * _HOP  # frames that are sketched at once
 
 
-def ask_prior(network: Network, positions: Floats, seen: Bools, report: Callable[[int], None]) -> tuple[Floats, Floats]:
+def ask_prior(network: Network, positions: Floats, seen: Bools, report: Report) -> tuple[Floats, Floats]:
     """Every joint's position, and its likely error [T, 15] in metres."""
     guess, doubt = positions.copy(), np.zeros(seen.shape)
     for start in range(0, len(seen), _PASSAGE):
-        report(start)
+        report(start, len(seen))
         first = max(start - WINDOW, 0)
         around, kept = slice(first, start + _PASSAGE + WINDOW), slice(start - first, start - first + _PASSAGE)
         found = _ask_four_ways(network, positions[around], seen[around])

@@ -1,6 +1,5 @@
 """Filling the missing and doubtful joints of a finished take."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,12 +7,14 @@ import numpy as np
 from vr_bridge.body import retarget
 from vr_bridge.body import rotations as rot
 from vr_bridge.body.arrays import Bools, Floats, interpolate, length
+from vr_bridge.body.curves import spline
 from vr_bridge.body.gaps import interpolate_joints, span_gaps
 from vr_bridge.body.motion import Motion
+from vr_bridge.body.report import Report, stage, unreported
 from vr_bridge.body.rig import fit_rig
 from vr_bridge.body.skeleton import HIPS, LIMBS, OFFSETS, PARENTS, SHOULDERS, Joint, centre
 from vr_bridge.edit.bones import keep_lengths
-from vr_bridge.edit.curves import even_clock, spline
+from vr_bridge.edit.clock import even_clock
 from vr_bridge.edit.lowrank import LowRank, complete
 from vr_bridge.edit.prior import ask_prior
 from vr_bridge.edit.sketch import JOINTS, RATE, sketch
@@ -65,7 +66,7 @@ def repair(
     smooth: bool = False,
     least_confidence: float = LEAST_CONFIDENCE,
     method: Method = METHODS["both"],
-    report: Callable[[float, float | None], None] | None = None,
+    report: Report = unreported,
 ) -> Motion:
     """The same frames with all 22 joints. Those that were seen are untouched, unless `smooth` steadies them too."""
     seen = ~doubtful_joints(motion, least_confidence)
@@ -76,7 +77,7 @@ def repair(
     positions: Floats = known
     doubt: Floats = np.zeros(seen.shape)
     if (~seen & (seen.any(0) | np.isin(_ALL, LIMBS))).any():
-        positions, doubt = _fill(clock, frame_time, known, method, report or (lambda done, total: None))
+        positions, doubt = _fill(clock, frame_time, known, method, report)
         positions = keep_lengths(clock, positions, seen, np.where(seen, 0, doubt + 1e-3))
     contacts = motion.contacts
     if smooth:
@@ -97,9 +98,7 @@ def repair(
     )
 
 
-def _fill(
-    clock: Floats, frame_time: float, known: Floats, method: Method, report: Callable[[float, float | None], None]
-) -> tuple[Floats, Floats]:
+def _fill(clock: Floats, frame_time: float, known: Floats, method: Method, report: Report) -> tuple[Floats, Floats]:
     """Positions [T, 22, 3], NaN only for a joint outside the limbs that is never seen, and their likely errors."""
     # The methods work at about RATE. A whole number of their frames to one of the take's, or the reverse, loses least.
     ratio = frame_time * RATE
@@ -109,12 +108,12 @@ def _fill(
     bridged = step * (4.1 if method.prior else 1.05)  # across three lost frames or fewer, a spline beats the prior
     even, seen = _on_grid(clock, known[:, JOINTS] / size, grid, max(1.6 * frame_time, bridged))
     if method.prior:
-        guess, doubt = ask_prior(shipped("repair"), even, seen, lambda done: report(done, 4 * len(grid)))
+        guess, doubt = ask_prior(shipped("repair"), even, seen, stage(report, 0, 0.25))
     else:
         drawn = sketch(even[None].astype("f4"), seen[None], np.zeros(1, bool))
         guess, doubt = drawn.positions[0].astype(float), drawn.depth[0, ..., 0] * 0.2
     if method.low_rank:
-        guess = complete(guess, seen, doubt, method.low_rank, lambda done: report(len(grid) + 3 * done, 4 * len(grid)))
+        guess = complete(guess, seen, doubt, method.low_rank, stage(report, 0.25, 1))
 
     positions, doubts = known.copy(), np.full(known.shape[:2], 0.01)
     guess, doubts[:, JOINTS] = spline(grid, guess, clock) * size, interpolate(grid, doubt, clock) * size

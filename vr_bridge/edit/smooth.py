@@ -3,10 +3,11 @@
 import numpy as np
 
 from vr_bridge.body import retarget
-from vr_bridge.body.arrays import Bools, Floats, cross, dot, length, smoothstep, unit
+from vr_bridge.body.arrays import Bools, Floats, cross, dot, length, smoothstep, stretches, unit
+from vr_bridge.body.curves import blur, spline
 from vr_bridge.body.skeleton import ANKLES, HIPS, KNEES, TOES
 from vr_bridge.edit.bones import keep_lengths
-from vr_bridge.edit.curves import FASTEST_RATE, blur, runs, spline
+from vr_bridge.edit.clock import FASTEST_RATE
 
 _SCALES = (0.012, 0.025, 0.05, 0.1, 0.2)  # s; jitter is looked for between each and the next
 _QUICKEST = 0.024  # s
@@ -47,7 +48,7 @@ def _without_jitter(positions: Floats, frame_time: float) -> Floats:
         coarser, coarser_click = blur(positions, scale, "odd"), blur(click, scale)
         band = finer - coarser
         unwanted = noise * ((finer_click - coarser_click) ** 2).sum()
-        steady -= band * np.minimum(1.4 * unwanted / blur(dot(band, band) + 1e-12, 3 * scale + 1), 1)
+        steady -= band * np.minimum(1.4 * unwanted / blur(dot(band, band) + 1e-12, 3 * scale + 1, "even"), 1)
         finer, finer_click = coarser, coarser_click
     return steady
 
@@ -63,13 +64,14 @@ def _plant_feet(clock: Floats, frame_time: float, positions: Floats, contacts: B
 
     moves = np.zeros((len(clock), 2, 3))
     for side in (0, 1):
-        for stand in runs(planted[:, side]):
-            if clock[stand.stop - 1] - clock[stand.start] + frame_time < _SHORTEST_STAND:
+        for start, stop in stretches(planted[:, side]).tolist():
+            stand = slice(start, stop)
+            if clock[stop - 1] - clock[start] + frame_time < _SHORTEST_STAND:
                 planted[stand, side] = False
                 continue
             # She may turn on her heel or on her ball: at each moment the stiller of the two is what must stay.
             steps = np.diff(feet[stand, :, side], axis=0, prepend=feet[stand, :, side][:1]) * _GROUND
-            stiller = blur(length(steps)[..., 0], 0.1 / frame_time).argmin(1)
+            stiller = blur(length(steps)[..., 0], 0.1 / frame_time, "even").argmin(1)
             slid = steps[np.arange(len(steps)), stiller].cumsum(0)
             back = np.median(slid, 0) - slid
             moves[stand, side] = back / np.maximum(length(back) / (_SLACK * size), 1)
@@ -77,12 +79,12 @@ def _plant_feet(clock: Floats, frame_time: float, positions: Floats, contacts: B
             moves[~down, side] = _released(clock[down], moves[down, side], clock[~down])
 
     # The body goes along with its planted feet, and sinks if a straight leg would not reach.
-    weights = blur(planted.astype(float), 0.1 / frame_time)[..., None] + 0.01
-    shift = blur((moves * weights).sum(1) / weights.sum(1), 0.1 / frame_time)
+    weights = blur(planted.astype(float), 0.1 / frame_time, "even")[..., None] + 0.01
+    shift = blur((moves * weights).sum(1) / weights.sum(1), 0.1 / frame_time, "even")
     hips, knees, ankles = (positions[:, joints] for joints in (HIPS, KNEES, ANKLES))
     thigh, shin = length(knees - hips), length(ankles - knees)
     short = (length(ankles + moves - hips - shift[:, None]) - thigh - shin).max(1).clip(0)
-    shift[:, 1:2] -= np.maximum(blur(short, 0.05 / frame_time), short)
+    shift[:, 1:2] -= np.maximum(blur(short, 0.05 / frame_time, "even"), short)
     placed = positions + shift[:, None]
     legs = ankles + moves - placed[:, HIPS]
     down, span = unit(legs), np.minimum(length(legs), thigh + shin)

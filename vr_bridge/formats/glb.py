@@ -10,6 +10,7 @@ import numpy as np
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body.arrays import Floats, dot, unit
+from vr_bridge.body.curves import hermite
 from vr_bridge.body.motion import Motion
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.hierarchy import Hierarchy
@@ -88,13 +89,11 @@ class _Track:
             raise ValueError("its keys go back in time")
 
     def at(self, times: Floats) -> Floats:
+        if self._kind == "CUBICSPLINE":
+            arriving, values, leaving = self._keys.swapaxes(0, 1)
+            return hermite(self.times, values, leaving, arriving, times)
         place = np.interp(times, self.times, np.arange(len(self.times)))
         before, after, share = np.floor(place).astype(int), np.ceil(place).astype(int), (place % 1)[:, None]
-        if self._kind == "CUBICSPLINE":
-            (_, start, leaving), (arriving, end, _) = (self._keys[key].swapaxes(0, 1) for key in (before, after))
-            bend = (leaving * (1 - share) - arriving * share) * (self.times[after] - self.times[before])[:, None]
-            curve: Floats = start + (end - start) * share**2 * (3 - 2 * share) + bend * share * (1 - share)
-            return curve
         start, end = self._keys[before, 0], self._keys[before if self._kind == "STEP" else after, 0]
         if start.shape[1] == 3:
             line: Floats = start + (end - start) * share

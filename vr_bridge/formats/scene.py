@@ -1,16 +1,15 @@
 """Scene files: a stage, and for each state the commands that gestures give."""
 
-import difflib
 import re
 import tomllib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import msgspec
 
-from vr_bridge.errors import BridgeError
+from vr_bridge.errors import BridgeError, not_among
 from vr_bridge.protocol import Binding, GestureInfo, Stage, View
 
 VERSION = 1
@@ -51,12 +50,6 @@ class _File(msgspec.Struct):
 class _Mistake(Exception):
     def __init__(self, key: str, problem: str) -> None:
         super().__init__(f"{key}: {problem}" if key else problem)
-
-
-def not_among(kind: str, name: str, names: Iterable[str]) -> str:
-    """A sentence that refuses `name`, and offers the nearest of `names`."""
-    nearest = difflib.get_close_matches(name[:60].lower(), list(names), 1, cutoff=0)
-    return f"There is no {kind} {name[:60]!r}." + "".join(f" The nearest is {other!r}." for other in nearest)
 
 
 def read_scene(path: Path, name: str, gestures: Collection[GestureInfo]) -> Scene:

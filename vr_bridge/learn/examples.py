@@ -5,20 +5,18 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 import msgspec
 import numpy as np
 
 from vr_bridge.body.arrays import Bools, Floats, Ints
 from vr_bridge.body.motion import Motion
-from vr_bridge.coach.grading import softmax
+from vr_bridge.body.nearness import softmax
+from vr_bridge.body.report import Report, stage, unreported
 from vr_bridge.coach.traits import SHORTEST, clip_of
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.motion import TAKE_SUFFIXES, motion_files
 from vr_bridge.recognize.features import ticks_of
-
-Report: TypeAlias = Callable[[float, float | None], None]  # work done, and in all
 
 # A label like these is not the same movement in a mirror. "Upright", "révérence" and "tour en l'air" are.
 HANDED = re.compile(r"left|(?<!up)(?<!b)right|clockwise|(?<![^\W\d_])(c?cw|l|r)(?![^\W\d_]|['\u2019])", re.IGNORECASE)
@@ -44,15 +42,6 @@ class Validation(msgspec.Struct, frozen=True):
     matrix: list[list[int]]  # by what was done, then by what it was taken for
     warnings: list[str]  # why the figures cannot be trusted
     summary: str
-
-
-def unreported(done: float, total: float | None) -> None:
-    """The `Report` of work that nobody watches."""
-
-
-def stage(report: Report, start: float, end: float) -> Report:
-    """The report of one stage, which takes from `start` to `end` of the whole."""
-    return lambda done, total: report(start + (end - start) * done / (total or 1), 1)
 
 
 def read_examples(

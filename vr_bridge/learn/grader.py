@@ -8,6 +8,8 @@ from typing import TypeAlias
 import numpy as np
 
 from vr_bridge.body.arrays import Bools, Floats, Ints, unit
+from vr_bridge.body.nearness import nearest_stranger
+from vr_bridge.body.report import Report, stage, unreported
 from vr_bridge.coach.grading import (
     EXTENT,
     ORDER,
@@ -21,7 +23,7 @@ from vr_bridge.coach.grading import (
     sidedness,
 )
 from vr_bridge.coach.traits import CURVES, curves
-from vr_bridge.learn.examples import HANDED, Clips, Example, Report, Validation, stage, unreported
+from vr_bridge.learn.examples import HANDED, Clips, Example, Validation
 from vr_bridge.models.network import Network
 from vr_bridge.recognize.features import mirror
 
@@ -93,8 +95,9 @@ def train_grader(
         scores = clips.held_out(partial(fitting.score, view, deepen), stage(report, plain, 0.9))
     grader, _, warnings = fitting.fit(view, deepen, np.ones(len(scores), bool), stage(report, max(plain, 0.9), 1))
     report(1, 1)
-    calibrated = replace(grader, sharpness=clips.sharpness(scores), reach=_reach(grader.known, clips.folds))
-    return calibrated, clips.validation(scores, warnings)
+    # A little farther than all but a few clips lie from the nearest one of another fold.
+    reach = max(1.2 * float(np.percentile(nearest_stranger(grader.known, clips.folds), 90)), _LEAST_REACH)
+    return replace(grader, sharpness=clips.sharpness(scores), reach=reach), clips.validation(scores, warnings)
 
 
 class _Fitting:
@@ -154,11 +157,3 @@ def _machines(features: Floats, targets: Ints, importance: Floats) -> tuple[Floa
         offsets.append(machine.intercept_[0])
     signs = np.array([1, -1] if len(labels) == 2 else [1])
     return np.array(planes) * signs[:, None], np.array(offsets) * signs
-
-
-def _reach(known: Floats, folds: Ints) -> float:
-    """A little farther than all but a few clips lie from the nearest one of another fold."""
-    squares = np.vecdot(known, known)
-    distances = squares[:, None] + squares - 2 * known @ known.T
-    nearest = np.sqrt(np.where(folds[:, None] == folds, np.inf, distances).min(1).clip(0))
-    return float(max(1.2 * np.percentile(nearest, 90), _LEAST_REACH))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from vr_bridge.body.arrays import Floats
-from vr_bridge.coach.bones import blur
+from vr_bridge.body.curves import blur
 
 HEARING_RATE = 11025  # samples a second that are enough to hear a beat
 _WINDOW, _HOP = 512, 64

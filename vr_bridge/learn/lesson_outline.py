@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from vr_bridge.body.arrays import Floats, length
+from vr_bridge.body.curves import blur
 from vr_bridge.body.motion import Motion
-from vr_bridge.coach.bones import RATE, TURNING, Bones, Track, blur
+from vr_bridge.coach.bones import RATE, TURNING, Bones, Track
 from vr_bridge.coach.indices import bone_speeds
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.lesson import SHORTEST_SECTION, Lesson, Section, check_duration, check_tempo

@@ -8,6 +8,7 @@ import numpy as np
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body.motion import Motion
+from vr_bridge.body.report import Report, unreported
 from vr_bridge.body.retarget import resample, standardize
 from vr_bridge.coach.bones import LONGEST_GAP
 from vr_bridge.errors import BridgeError
@@ -18,7 +19,7 @@ from vr_bridge.formats.openpose import is_openpose
 from vr_bridge.learn.lesson_beat import HEARING_RATE, backing, find_beat, onsets
 from vr_bridge.learn.lesson_outline import beat_of, outline, sample
 from vr_bridge.pipeline.settings import Settings
-from vr_bridge.pipeline.takes import Report, read_take
+from vr_bridge.pipeline.takes import read_take
 
 _CLEAR_BEAT = 0.15  # with less of a pulse in the sound, the beat is taken from the dancing
 _SILENCE = 1e-3
@@ -32,7 +33,7 @@ def make_lesson(
     tempo: float | None = None,
     mirrored: bool = False,
     settings: Settings | None = None,
-    report: Report | None = None,
+    report: Report = unreported,
 ) -> Lesson:
     """The music is `music`, which starts with the take; or else a video's own sound; or else a beat made to fit.
 

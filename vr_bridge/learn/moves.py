@@ -7,12 +7,14 @@ from typing import TypeAlias
 import numpy as np
 
 from vr_bridge.body.arrays import Bools, Floats, Ints
-from vr_bridge.coach.clusters import organise, squared_distances
+from vr_bridge.body.nearness import nearest_stranger
+from vr_bridge.body.report import Report, stage, unreported
+from vr_bridge.coach.clusters import organise
 from vr_bridge.coach.moves import Moves
 from vr_bridge.coach.namers import Kernels, Namer, Templates, random_patterns
 from vr_bridge.coach.precedents import Precedents
 from vr_bridge.coach.traits import traits
-from vr_bridge.learn.examples import HANDED, Clips, Example, Report, Validation, stage, unreported
+from vr_bridge.learn.examples import HANDED, Clips, Example, Validation
 from vr_bridge.learn.phrases import Phrase, fit_cutter, join_phrases
 from vr_bridge.recognize.features import mirror
 
@@ -79,11 +81,9 @@ def fit_precedents(syllabus: Syllabus) -> Precedents:
     described = [traits(ticks)[:: 1 + len(ticks) // 96] for ticks in syllabus.ticks]
     patterns = random_patterns(np.concatenate(described), _OUTLINE, np.random.default_rng(0))
     precedents = Precedents(*patterns, np.zeros(0), syllabus.targets, np.zeros(()))
-    known, nearest = np.array([precedents.outline(clip) for clip in described]), []
-    for own in np.arange(syllabus.labels)[:, None] == syllabus.targets:
-        others = syllabus.folds[own, None] != syllabus.folds[own]
-        nearest.append(np.where(others, squared_distances(known[own], known[own]), np.inf).min(1))
-    reach = _REACH * max(np.sqrt(np.median(np.concatenate(nearest))), _LEAST_APART)
+    known, by_label = np.array([precedents.outline(clip) for clip in described]), np.arange(syllabus.labels)[:, None]
+    apart = [nearest_stranger(known[own], syllabus.folds[own]) for own in by_label == syllabus.targets]
+    reach = _REACH * max(np.median(np.concatenate(apart)), _LEAST_APART)
     return replace(precedents, known=known, reach=np.array(reach))
 
 

@@ -8,13 +8,14 @@ import numpy as np
 
 from vr_bridge.body.arrays import Floats, Ints
 from vr_bridge.body.motion import Motion
+from vr_bridge.body.report import Report
 from vr_bridge.body.skeleton import FLIP, LIMBS, OTHER_SIDE
 from vr_bridge.coach.cutting import PATTERNS, STRIDE, Cutter, stretch_sizes
 from vr_bridge.coach.namers import random_patterns
 from vr_bridge.coach.traits import moving, traits
 from vr_bridge.edit.compose import SEARCH, compose
 from vr_bridge.errors import BridgeError
-from vr_bridge.learn.examples import HANDED, Example, Report
+from vr_bridge.learn.examples import HANDED, Example
 from vr_bridge.mannequin.choreography import perform
 from vr_bridge.recognize.features import RATE, resample, ticks_of
 

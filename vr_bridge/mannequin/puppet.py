@@ -7,7 +7,8 @@ import numpy as np
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
-from vr_bridge.body.arrays import Bools, Floats, Ints, cross, dot, length, smoothstep, stretches, unit
+from vr_bridge.body.arrays import Bools, Floats, cross, dot, length, smoothstep, stretches, unit
+from vr_bridge.body.curves import hermite
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.retarget import aim_limbs
 from vr_bridge.body.skeleton import ANKLES, ELBOWS, FLIP, HIPS, OFFSETS, REST, SHOULDERS, TOES, WRISTS, Joint
@@ -53,7 +54,8 @@ def animate(postures: Sequence[Posture], fps: float, sway: float, rng: np.random
     )
 
     def curve(values: Floats, slopes: Floats | None = None) -> Floats:
-        return _hermite(knots, values, _slopes(knots, values) if slopes is None else slopes, times, after)
+        slopes = _slopes(knots, values) if slopes is None else slopes
+        return hermite(knots, values, slopes, slopes, times)
 
     def wander(size: float, *shape: int) -> Floats:
         """Slow noise that is zero at both ends, so that a take can loop."""
@@ -112,15 +114,6 @@ def _slopes(knots: Floats, values: Floats) -> Floats:
     slopes = np.zeros_like(values)
     np.divide(2 * product, total, out=slopes[1:-1], where=product > 0)
     return slopes
-
-
-def _hermite(knots: Floats, values: Floats, slopes: Floats, times: Floats, after: Ints) -> Floats:
-    shape = (-1, *[1] * (values.ndim - 1))
-    span = (knots[after] - knots[after - 1]).reshape(shape)
-    s = (times - knots[after - 1]).reshape(shape) / span
-    eased = values[after - 1] + (values[after] - values[after - 1]) * s * s * (3 - 2 * s)
-    curve: Floats = eased + span * s * (1 - s) * (slopes[after - 1] * (1 - s) - slopes[after] * s)
-    return curve
 
 
 def _to_chart(directions: Floats) -> Floats:

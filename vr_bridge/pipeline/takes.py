@@ -9,6 +9,7 @@ import numpy as np
 
 from vr_bridge.body.frame import Frame
 from vr_bridge.body.motion import Motion
+from vr_bridge.body.report import Report, unreported
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.motion import MOTION_SUFFIXES, read_motion
 from vr_bridge.formats.openpose import OpenPoseTake, is_openpose, read_openpose
@@ -18,11 +19,10 @@ from vr_bridge.pipeline.result import Result
 from vr_bridge.pipeline.settings import Settings
 
 Step: TypeAlias = tuple[Frame, Result]
-Report: TypeAlias = Callable[[float, float | None], None]  # frames so far, and in all where that is known
 
 
 def read_take(
-    path: Path | str, settings: Settings | None = None, mirrored: bool = False, report: Report | None = None
+    path: Path | str, settings: Settings | None = None, mirrored: bool = False, report: Report = unreported
 ) -> Motion:
     """One dancer's motion from any motion file, OpenPose keypoints or a video.
 
@@ -42,7 +42,7 @@ def read_take(
 
 
 def follow_video(
-    source: Path | str, settings: Settings, mirrored: bool, taught: Sequence[Taught] = (), report: Report | None = None
+    source: Path | str, settings: Settings, mirrored: bool, taught: Sequence[Taught] = (), report: Report = unreported
 ) -> Generator[Step, None, None]:
     """Each frame with its result. Raises `BridgeError` at the end if nobody was ever seen."""
     from vr_bridge.capture.video import Video
@@ -55,7 +55,7 @@ def follow_video(
 
 
 def follow_openpose(
-    take: OpenPoseTake, name: str, settings: Settings, taught: Sequence[Taught] = (), report: Report | None = None
+    take: OpenPoseTake, name: str, settings: Settings, taught: Sequence[Taught] = (), report: Report = unreported
 ) -> Generator[Step, None, None]:
     """As `follow_video`. The frames are blank, and have only the shape of the picture that OpenPose saw."""
     from vr_bridge.detect.imported import follow_keypoints
@@ -70,15 +70,14 @@ def follow_openpose(
 
 
 def _to_the_end(
-    name: str, steps: Iterable[Step], finish: Callable[[], Result], count: int | None, report: Report | None
+    name: str, steps: Iterable[Step], finish: Callable[[], Result], count: int | None, report: Report
 ) -> Iterator[Step]:
     """The same steps, of which the last also has the gestures that the end of the file cut short."""
     last, seen = None, False
     for done, step in enumerate(steps):
         if last:
             yield last
-        if report:
-            report(done, count)
+        report(done, count)
         last, seen = step, seen or any(dancer.pose for dancer in step[1].dancers)
     if not seen or not last:
         raise BridgeError(f"No person was found in {name}. The dancer must be in view from head to waist at least.")

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from vr_bridge.errors import BridgeError
-from vr_bridge.formats.scene import Scene, not_among
+from vr_bridge.errors import BridgeError, not_among
+from vr_bridge.formats.scene import Scene
 from vr_bridge.protocol import Gesture, GestureInfo, SceneInfo
 
 

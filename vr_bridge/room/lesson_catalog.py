@@ -4,9 +4,8 @@ from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
-from vr_bridge.errors import BridgeError
+from vr_bridge.errors import BridgeError, not_among
 from vr_bridge.formats.lesson import MUSIC_TYPE, Lesson
-from vr_bridge.formats.scene import not_among
 from vr_bridge.protocol import LessonInfo, SectionInfo
 from vr_bridge.room.chores import Chores, Failed
 from vr_bridge.store.lessons import edition_path, lessons_folder, load_file, revision_of

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import asdict, replace
 
 from vr_bridge import protocol
-from vr_bridge.errors import BridgeError
-from vr_bridge.formats.scene import not_among
+from vr_bridge.errors import BridgeError, not_among
 from vr_bridge.room import drills
 from vr_bridge.room.orders import Bind, Direct, Directions, is_pause
 from vr_bridge.room.outbox import Outbox

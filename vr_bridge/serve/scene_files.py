@@ -5,8 +5,8 @@ from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
-from vr_bridge.errors import BridgeError
-from vr_bridge.formats.scene import Scene, not_among, read_scene
+from vr_bridge.errors import BridgeError, not_among
+from vr_bridge.formats.scene import Scene, read_scene
 from vr_bridge.formats.taught import Taught
 from vr_bridge.learn.vocabulary import vocabulary
 from vr_bridge.protocol import GestureInfo

@@ -3,8 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from vr_bridge.errors import BridgeError
-from vr_bridge.formats.scene import not_among
+from vr_bridge.errors import BridgeError, not_among
 from vr_bridge.formats.taught import Taught, read_taught, write_taught
 from vr_bridge.store.home import home
 

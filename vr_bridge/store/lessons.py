@@ -7,9 +7,8 @@ from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 
-from vr_bridge.errors import BridgeError
+from vr_bridge.errors import BridgeError, not_among
 from vr_bridge.formats.lesson import SUFFIX, Lesson, read_lesson, shipped_lessons, write_lesson
-from vr_bridge.formats.scene import not_among
 from vr_bridge.store.database import transaction
 from vr_bridge.store.home import home
 

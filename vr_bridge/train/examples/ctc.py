@@ -8,9 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vr_bridge.body.arrays import Floats
+from vr_bridge.body.report import Report
 from vr_bridge.coach.cutting import STRIDE
 from vr_bridge.coach.traits import TRAITS, traits
-from vr_bridge.learn.examples import Report
 from vr_bridge.learn.phrases import Phrase
 from vr_bridge.train import loop
 from vr_bridge.train.gestures.distort import distort

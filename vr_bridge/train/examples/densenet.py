@@ -7,10 +7,10 @@ import torch
 from torch import Tensor, nn
 
 from vr_bridge.body.arrays import Floats, Ints
+from vr_bridge.body.report import Report, stage
 from vr_bridge.coach.grading import STEPS as CLIP_STEPS
 from vr_bridge.coach.grading import stretched
 from vr_bridge.coach.traits import CURVES, PARTS
-from vr_bridge.learn.examples import Report, stage
 from vr_bridge.learn.grader import Deep
 from vr_bridge.train import loop
 from vr_bridge.train.examples.gan import generate

@@ -5,9 +5,9 @@ import torch
 from torch import Tensor, nn
 
 from vr_bridge.body.arrays import Floats, Ints
+from vr_bridge.body.report import Report
 from vr_bridge.coach.grading import STEPS as CLIP_STEPS
 from vr_bridge.coach.grading import stretched
-from vr_bridge.learn.examples import Report
 from vr_bridge.learn.grader import Deep
 from vr_bridge.train import loop
 

@@ -9,9 +9,9 @@ from sklearn.ensemble import RandomForestClassifier
 from torch import Tensor, nn
 
 from vr_bridge.body.arrays import Floats, Ints
+from vr_bridge.body.report import Report, stage, unreported
 from vr_bridge.coach.namers import DEEPEST_TREE, LstmForest
 from vr_bridge.coach.traits import GROUPS, TRAITS, traits
-from vr_bridge.learn.examples import Report, stage, unreported
 from vr_bridge.learn.moves import Syllabus
 from vr_bridge.recognize.features import resample
 from vr_bridge.train import loop

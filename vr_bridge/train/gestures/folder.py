@@ -12,9 +12,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from vr_bridge.body.arrays import Floats
 from vr_bridge.body.motion import Motion
+from vr_bridge.body.report import Report, stage, unreported
 from vr_bridge.coach.moves import NOTHING
-from vr_bridge.errors import BridgeError
-from vr_bridge.formats.scene import not_among
+from vr_bridge.errors import BridgeError, not_among
 from vr_bridge.learn.examples import HANDED, read_examples
 from vr_bridge.mannequin.choreography import perform
 from vr_bridge.recognize.features import RATE, mirror, resample, ticks_of
@@ -60,21 +60,19 @@ def read_clips(folder: Path, read: Callable[[Path], Motion], warn: Callable[[str
     return [Clip(each.label, each.person, ticks_of(each.motion)) for each in read_examples(folder, read, warn)]
 
 
-def train_on(
-    clips: Sequence[Clip], partition: str, quick: bool, report: Callable[[float, float | None], None]
-) -> tuple[Confusion, bytes]:
+def train_on(clips: Sequence[Clip], partition: str, quick: bool, report: Report) -> tuple[Confusion, bytes]:
     """Train on half of the subjects and test on the others; then go on with every clip, and export."""
     loop.use_one_thread()
     steps = STEPS // (5 if quick else 1)
     labels = sorted({clip.label for clip in clips})
-    network, confusion = cross_subject(clips, partition, steps, lambda step: report(step, 1.5 * steps))
-    _fit(network, clips, labels, steps // 2, lambda step: report(steps + step, 1.5 * steps))
+    network, confusion = cross_subject(clips, partition, steps, stage(report, 0, 2 / 3))
+    _fit(network, clips, labels, steps // 2, stage(report, 2 / 3, 1))
     # Nothing reaches a threshold above 1.
     return confusion, network.export(Classes(tuple(Class(label, 2 if label == NOTHING else 0.6) for label in labels)))
 
 
 def cross_subject(
-    clips: Sequence[Clip], partition: str, steps: int, report: Callable[[int], None] = lambda step: None
+    clips: Sequence[Clip], partition: str, steps: int, report: Report = unreported
 ) -> tuple[GraphNetwork, Confusion]:
     """The first, third, fifth... subjects train, starting from the shipped weights, and the others test."""
     labels = sorted({clip.label for clip in clips})
@@ -99,9 +97,7 @@ def cross_subject(
     return network, Confusion(labels, matrix.tolist(), trained, tested)
 
 
-def _fit(
-    network: GraphNetwork, clips: Sequence[Clip], labels: list[str], steps: int, report: Callable[[int], None]
-) -> None:
+def _fit(network: GraphNetwork, clips: Sequence[Clip], labels: list[str], steps: int, report: Report) -> None:
     """The late ticks of a clip must tell its label from the others, and the early ones must fire nothing."""
     rng = np.random.default_rng(0)
     idle = [ticks_of(perform(name, rng, RATE).motion) for name in ("idle", "dance") * 40]
@@ -126,7 +122,7 @@ def _fit(
         spotting = binary_cross_entropy_with_logits(made, own * (through > 0.75), (1 - unsure) * present)
         return telling + len(labels) * (spotting + 0.3 * torch.nn.functional.softplus(logits[:, len(drawn) :]).mean())
 
-    loop.fit(network, loss, steps, 5e-3, 0.1, report=lambda step, loss: report(step))
+    loop.fit(network, loss, steps, 5e-3, 0.1, report=lambda step, _: report(step, steps))
 
 
 def _vary(clip: Clip, rng: np.random.Generator) -> Floats:
