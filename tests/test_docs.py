@@ -1,12 +1,16 @@
 """What the manual names exists: its pages, headings, files, commands and options."""
 
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 from typer.main import get_command
 
 from vr_bridge.cli.app import app
+from vr_bridge.formats.gesture import built_in
+from vr_bridge.formats.scene import read_scene
+from vr_bridge.protocol import GestureInfo
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -71,3 +75,18 @@ def test_the_readme_lists_every_page():
 def test_the_page_of_commands_lists_every_command():
     listed = set(re.findall(r"`(\w+)", text(ROOT / "docs" / "commands.md")))
     assert set(get_command(app).commands) <= listed
+
+
+def test_the_deeper_python_names_exist():
+    section = text(ROOT / "docs" / "python.md").partition("## Deeper modules")[2]
+    names = [name.rpartition(".") for name in re.findall(r"`(\w+(?:\.\w+)+)`", section)]
+    assert names
+    assert not [name for module, _, name in names if not hasattr(import_module(f"vr_bridge.{module}"), name)]
+
+
+@pytest.mark.parametrize("page", ["gestures.md", "unity.md"])
+def test_the_example_scenes_open(page, tmp_path):
+    (example,) = re.findall(r"```toml\n(.*?)```", text(ROOT / "docs" / page), re.DOTALL)
+    (tmp_path / "party.toml").write_text(example, encoding="utf-8")
+    gestures = [GestureInfo(name, "", gesture.held) for name, gesture in built_in().items()]
+    assert read_scene(tmp_path / "party.toml", "party", gestures).states["menu"]["clap"].command == "confetti"

@@ -23,7 +23,7 @@ def members(data: Path, name: str) -> Iterator[tuple[str, Path]]:
     """The name of each motion file in a set, or in a folder of one, with a copy that lasts until the next."""
     archive = data / f"{name.partition('/')[0]}.zip"
     if not archive.is_file():
-        raise BridgeError(f"{archive} is missing. docs/lifting.md lists what the folder must hold.")
+        raise BridgeError(f"{archive} is missing. docs/how-it-works.md lists what the folder must hold.")
     with zipfile.ZipFile(archive) as packed, tempfile.TemporaryDirectory() as scratch:
         for member in sorted(packed.namelist()):
             if member.startswith(name) and member.endswith(MOTION_SUFFIXES):
