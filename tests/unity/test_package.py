@@ -4,6 +4,7 @@ import json
 import re
 import runpy
 import subprocess
+import tomllib
 from pathlib import Path
 from typing import get_args
 
@@ -71,6 +72,10 @@ def test_components_are_named_as_their_files_as_unity_requires():
 def test_the_package_needs_only_what_is_built_into_unity():
     assert all(name.startswith("com.unity.modules.") for name in MANIFEST["dependencies"])
     assert {PACKAGE / sample["path"] for sample in MANIFEST["samples"]} == set((PACKAGE / "Samples~").iterdir())
+
+
+def test_the_package_has_the_projects_version():
+    assert MANIFEST["version"] == tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 
 
 def test_nothing_in_a_build_uses_what_il2cpp_strips_or_lacks():
