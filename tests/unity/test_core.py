@@ -27,7 +27,15 @@ def read(row, data):
 
 
 @pytest.mark.parametrize(
-    "tests", ["BodyTests", "ViewTests", "WireTests", "LessonTests.MusicKeepsInStepWithASoundCardThatDrifts"]
+    "tests",
+    [
+        "BodyTests",
+        "GuardTests",
+        "ViewTests",
+        "WireTests",
+        "LessonTests.MusicKeepsInStepWithASoundCardThatDrifts",
+        "LessonTests.ACountInFallsOnTheMusicsBeats",
+    ],
 )
 def test_the_units(csharp, tests):
     assert csharp(tests) == []

@@ -1,14 +1,20 @@
 """The sample stages in a class. harness/LessonTests.cs holds the other half of each test."""
 
+import threading
+import time
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.rotations import from_quaternions
-from vr_bridge.body.skeleton import FLIP, mirror_rotations
+from vr_bridge.body.skeleton import FLIP, REST, mirror_rotations
+from vr_bridge.body.stream import Gesture, Pose
+from vr_bridge.detect.health import Health
 from vr_bridge.formats.lesson import read_lesson, shipped_lessons
 from vr_bridge.learn.lessons import trim
+from vr_bridge.pipeline.result import Dancer
 from vr_bridge.pipeline.settings import Settings
 from vr_bridge.store.lessons import add_lesson
 
@@ -38,3 +44,28 @@ def test_a_headset_claims_its_body_and_obeys_only_that(csharp, start, feed, wavi
     feed.dance(waving[:1], waving[:1])
     cues = {"answer": lambda side: feed.gesture("raise_hand", 2, side), "both_wave": both_wave}
     csharp("LessonTests.AHeadsetClaimsItsBodyAndObeysOnlyThat", start(settings=Settings(people=2)).port, sample, **cues)
+
+
+@pytest.mark.parametrize("runtime", ["mono"], indirect=True)
+def test_the_cardboard_stage_warns_sounds_and_pauses(csharp, server, feed):
+    her, raised, gone = {"left": 0.0, "health": Health()}, [], threading.Event()
+
+    def film():
+        upright, sure = np.tile([0.0, 0, 0, 1], (22, 1)), np.ones(22)
+        while not gone.wait(1 / 30):
+            now = time.perf_counter()
+            pose = Pose(now, REST + np.array([her["left"], 0, 0]), upright, sure, sure < 1, np.ones(2, bool))
+            gestures = (Gesture(now, raised.pop(), 0.9, "right"),) if raised else ()
+            feed.send(Dancer(1, pose=pose, gestures=gestures, health=her["health"]), at=now)
+
+    cues = {
+        "stand": lambda left: her.update(left=float(left)),
+        "raise_hand": lambda: raised.append("raise_hand"),
+        "crop": lambda: her.update(health=Health(cropped=("feet",))),
+        "vanish": gone.set,
+    }
+    threading.Thread(target=film, daemon=True).start()
+    try:
+        csharp("LessonTests.TheCardboardStageWarnsSoundsAndPauses", server.port, **cues)
+    finally:
+        gone.set()

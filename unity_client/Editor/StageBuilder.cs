@@ -1,5 +1,6 @@
 using System.Linq;
 using UnityEditor;
+using UnityEditor.Events;
 using UnityEditor.SceneManagement;
 using UnityEngine;
 using UnityEngine.SceneManagement;
@@ -14,7 +15,7 @@ namespace VRBridge.Editor
 
         /// <summary>Makes, saves and opens a new scene, and adds it to the build.</summary>
         /// <param name="title">Names the scene's file.</param>
-        /// <param name="headset">Whether it starts in first person, with its text where lenses can show it.</param>
+        /// <param name="headset">Whether it starts in first person, with text that lenses can show, and chimes.</param>
         /// <param name="finish">Adds what the device needs to the stage's root.</param>
         public static void Build(string title, bool headset, System.Action<GameObject> finish = null)
         {
@@ -58,11 +59,28 @@ namespace VRBridge.Editor
             events.AddComponent<CommandEvents>().bindings =
                 KnownScene.Commands.Select(name => new CommandEvents.Binding { command = name }).ToList();
             events.AddComponent<Controls>();
+            if (headset)
+            {
+                UnityEventTools.AddVoidPersistentListener(display.onNotice, events.AddComponent<Chimes>().Notice);
+            }
             finish?.Invoke(stage);
 
             AddConnection();
             Save(scene, NewPath($"{title}.unity"));
             Selection.activeGameObject = events;
+        }
+
+        /// <summary>Gives a headset's stage a safe floor, whose warnings sound, and show before her eyes.</summary>
+        public static SafeFloor AddSafeFloor(GameObject stage)
+        {
+            var chimes = stage.GetComponentInChildren<Chimes>();
+            var floor = chimes.gameObject.AddComponent<SafeFloor>();
+            floor.sign = AddText(
+                stage.GetComponentInChildren<ViewRig>().gameObject, "Warning", 0.1f, TextAnchor.UpperCenter, 0.02f);
+            floor.sign.color = new Color(1, 0.77f, 0.24f);
+            UnityEventTools.AddVoidPersistentListener(floor.onDanger, chimes.Danger);
+            UnityEventTools.AddVoidPersistentListener(floor.onSafe, chimes.Safe);
+            return floor;
         }
 
         static string NewPath(string file) => AssetDatabase.GenerateUniqueAssetPath($"{Parent}/{Folder}/{file}");

@@ -49,7 +49,8 @@ namespace VRBridge
         {
             Lesson lesson = Session.Lesson;
             Decode(lesson.Music());
-            bool sounding = lesson.IsPlaying && lesson.IsHeardHere;
+            // The server pauses a dancer whose connection has dropped, and cannot tell her so.
+            bool sounding = lesson.IsPlaying && lesson.IsHeardHere && Session.Link?.IsConnected == true;
             Click(sounding ? lesson.Playback : (Wire.ServerMessage)clapAlong);
 
             // The frame's own time is some milliseconds old by now, and the player's place is not.

@@ -15,6 +15,9 @@ namespace VRBridge
         [Tooltip("For a text of your own. Switch its rich text off: names and messages are what people typed.")]
         public UnityEvent<string> onStatus = new UnityEvent<string>(), onScore = new UnityEvent<string>();
 
+        [Tooltip("Gets what is newly wrong or asked of her, such as feet out of view: for a sound or a voice.")]
+        public UnityEvent<string> onNotice = new UnityEvent<string>();
+
         [NonSerialized] Captions captions;
 
         protected override void OnEnable()
@@ -27,9 +30,11 @@ namespace VRBridge
 
         void LateUpdate()
         {
+            string before = captions.Notice;
             if (!captions.Update()) return;
             Show(status, onStatus, captions.Status);
             Show(score, onScore, captions.Score);
+            if (captions.Notice != before && captions.Notice != "") onNotice.Invoke(captions.Notice);
         }
 
         static void Show(TextMesh mesh, UnityEvent<string> listeners, string text)

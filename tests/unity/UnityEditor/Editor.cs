@@ -155,6 +155,17 @@ namespace UnityEditor.SceneManagement
     }
 }
 
+namespace UnityEditor.Events
+{
+    using UnityEngine.Events;
+
+    public static class UnityEventTools
+    {
+        public static void AddVoidPersistentListener(UnityEventBase unityEvent, UnityAction call) =>
+            Player.Bind(unityEvent, call);
+    }
+}
+
 namespace UnityEditor.Callbacks
 {
     public sealed class PostProcessBuildAttribute : Attribute

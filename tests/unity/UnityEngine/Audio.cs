@@ -34,6 +34,7 @@ namespace UnityEngine
         public float volume { get; set; }
         public bool isPlaying { get; private set; }
         public void Play() => (isPlaying, countedTo) = (true, Player.Seconds);
+        public void PlayOneShot(AudioClip clip) => Player.Sounded.Add(clip.name);
         public void Stop() => (isPlaying, place) = (false, 0);
 
         public float pitch

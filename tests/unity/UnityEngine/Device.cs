@@ -93,18 +93,28 @@ namespace UnityEngine.Events
 
     public delegate void UnityAction<T0>(T0 arg0);
 
-    public class UnityEvent
+    public abstract class UnityEventBase
+    {
+        internal UnityAction persistent;
+    }
+
+    public class UnityEvent : UnityEventBase
     {
         UnityAction calls;
         public void AddListener(UnityAction call) => calls += call;
-        public void Invoke() => calls?.Invoke();
+        public void Invoke() => (persistent + calls)?.Invoke();
     }
 
-    public class UnityEvent<T0>
+    public class UnityEvent<T0> : UnityEventBase
     {
         UnityAction<T0> calls;
         public void AddListener(UnityAction<T0> call) => calls += call;
-        public void Invoke(T0 arg0) => calls?.Invoke(arg0);
+
+        public void Invoke(T0 arg0)
+        {
+            persistent?.Invoke();
+            calls?.Invoke(arg0);
+        }
     }
 }
 

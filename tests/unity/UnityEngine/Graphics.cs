@@ -82,6 +82,7 @@ namespace UnityEngine
         public string text { get; set; } = "";
         public bool richText { get; set; } = true;
         public Font font { get; set; }
+        public Color color { get; set; }
         public int fontSize { get; set; }
         public float characterSize { get; set; }
         public TextAnchor anchor { get; set; }

@@ -2,6 +2,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Reflection;
 
 namespace UnityEngine
 {
@@ -20,6 +21,7 @@ namespace UnityEngine
         public override bool Equals(object other) => ReferenceEquals(this, other);
         public override int GetHashCode() => base.GetHashCode();
         public static void Destroy(Object obj) => StandIn.Player.Destroy(obj);
+        public static void Destroy(Object obj, float t) => Destroy(obj);
         public static void DestroyImmediate(Object obj) => StandIn.Player.Destroy(obj);
 
         public static T Instantiate<T>(T original, Transform parent) where T : Object
@@ -49,9 +51,13 @@ namespace UnityEngine
                 .Concat(transform.children.SelectMany(child => child.gameObject.GetComponentsInChildren<T>()))
                 .ToArray();
 
-        public T AddComponent<T>() where T : Component
+        public T AddComponent<T>() where T : Component => (T)AddComponent(typeof(T));
+
+        public Component AddComponent(Type componentType)
         {
-            var component = (T)Activator.CreateInstance(typeof(T), true);
+            Type required = componentType.GetCustomAttribute<RequireComponent>()?.m_Type0;
+            if (required != null && !components.Any(required.IsInstanceOfType)) AddComponent(required);
+            var component = (Component)Activator.CreateInstance(componentType, true);
             component.gameObject = this;
             components.Add(component);
             if (component is TextMesh) AddComponent<Renderer>();

@@ -18,7 +18,7 @@ namespace StandIn
     {
         public static readonly List<MonoBehaviour> Scripts = new List<MonoBehaviour>();
         public static readonly List<string> Errors = new List<string>(), Warnings = new List<string>(),
-            Drawn = new List<string>();
+            Drawn = new List<string>(), Sounded = new List<string>();
         public static bool IsPhone;
         public static Transform Headset;
         public static string Typed, Pressed;
@@ -67,6 +67,12 @@ namespace StandIn
         }
 
         public static void OpenLink(string link) => Application.Follow(link);
+
+        /// <summary>A scene keeps only a call to a public method of one of its objects.</summary>
+        public static void Bind(UnityEngine.Events.UnityEventBase unityEvent, UnityEngine.Events.UnityAction call) =>
+            unityEvent.persistent += call.Target is UnityEngine.Object && call.Method.IsPublic
+                ? call
+                : throw new ArgumentException($"{call.Method.Name} cannot be saved in a scene.");
 
         public static MethodInfo Find(object target, string message) =>
             target.GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic);

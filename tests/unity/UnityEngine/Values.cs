@@ -85,7 +85,11 @@ namespace UnityEngine
 
     public sealed class AddComponentMenu : Attribute { public AddComponentMenu(string menuName) { } }
 
-    public sealed class RequireComponent : Attribute { public RequireComponent(Type requiredComponent) { } }
+    public sealed class RequireComponent : Attribute
+    {
+        public Type m_Type0;
+        public RequireComponent(Type requiredComponent) => m_Type0 = requiredComponent;
+    }
 
     public class DefaultExecutionOrder : Attribute
     {

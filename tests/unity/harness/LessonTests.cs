@@ -105,6 +105,51 @@ namespace VRBridge.Tests
             Equal((1, View.Orbit, 1f), (waves, view.Viewpoint.View, head.localScale.x));
         }
 
+        public static void TheCardboardStageWarnsSoundsAndPauses(int port)
+        {
+            Player.Headset = new GameObject("Headset").transform;
+            Build("Cardboard", port);
+            var (floor, notices) = (The<SafeFloor>(), new List<string>());
+            The<StatusDisplay>().onNotice.AddListener(notices.Add);
+            Player.Play(true);
+            Session session = floor.Session;
+            void Expect(string cue, string words, string chime)
+            {
+                Player.Sounded.Clear();
+                Cue(cue);
+                Until(() => floor.sign.text.Contains(words) && Player.Sounded.Contains(chime), () => floor.sign.text);
+            }
+
+            Until(() => floor.sign.text == floor.prompt, () => Status);
+            Cue("raise_hand");
+            Until(() => session.State == "dancing" && floor.sign.text == "", () => Status);
+            Expect("stand 1.2", "outside your safe floor.\nIt is on your right", "Danger");
+            Until(() => session.State == "paused");
+
+            Player.Sounded.Clear();
+            Google.XR.Cardboard.Api.IsTriggerHeldPressed = true;
+            Player.Send(The<Samples.CardboardViewer>(), "Update"); // in the editor it switches itself off
+            Until(() => floor.sign.text == "" && Player.Sounded.Contains("Safe"), () => floor.sign.text);
+
+            Expect("crop", "", "Notice");
+            Until(() => notices.Any(text => text.Contains("can't see your feet")), () => Status);
+            Expect("vanish", "Stand still", "Danger");
+        }
+
+        public static void ACountInFallsOnTheMusicsBeats()
+        {
+            var session = new Session();
+            var info = new Wire.LessonInfo { name = "a", tempo = 120, first_beat = 0.2 };
+            session.Receive(new Wire.Classroom { lessons = new[] { info } }, 0);
+            var clock = new Wire.Playback { lesson = "a", phase = "playing", position = -3, speed = 1, counts = 4 };
+            session.Receive(clock, 0);
+            session.Update(1.3);
+            Equal("1.2 1.7 2.2 2.7", string.Join(" ", session.Lesson.CountIn().Select(beat => beat.ToString("0.##"))));
+            Equal(4, session.Lesson.Count);
+            session.Update(1.6);
+            Equal(4, session.Lesson.Count);
+        }
+
         public static void MusicKeepsInStepWithASoundCardThatDrifts()
         {
             var sync = new SoundSync();

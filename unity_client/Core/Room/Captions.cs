@@ -26,6 +26,9 @@ namespace VRBridge.Core
 
         public string Status { get; private set; } = "";
 
+        /// <summary>What is wrong or is asked of her, without the hints, and not broken into short lines.</summary>
+        public string Notice { get; private set; } = "";
+
         /// <summary>The count-in, the live score or the result.</summary>
         public string Score { get; private set; } = "";
 
@@ -52,7 +55,7 @@ namespace VRBridge.Core
             }
         }
 
-        /// <summary>Says whether either text has changed. It allocates only when there has been news.</summary>
+        /// <summary>Says whether any text has changed. It allocates only when there has been news.</summary>
         public bool Update()
         {
             Lesson lesson = session.Lesson;
@@ -60,9 +63,11 @@ namespace VRBridge.Core
                 lesson.Count, Clock.Local < passing.until, lesson.IsPlaying);
             if (!heard && present == shown) return false;
             (heard, shown) = (false, present);
-            (string, string) before = (Status, Score);
-            (Status, Score) = (Wrap(Advice()), Wrap(Marks(lesson)));
-            return before != (Status, Score);
+            (string, string, string) before = (Notice, Status, Score);
+            string urgent = Urgent();
+            Notice = urgent ?? Trouble();
+            (Status, Score) = (Wrap(urgent ?? Advice(Notice)), Wrap(Marks(lesson)));
+            return before != (Notice, Status, Score);
         }
 
         static string Wrap(string text) =>
@@ -78,7 +83,8 @@ namespace VRBridge.Core
 
         void Pass(string text, double seconds) => passing = (text, Clock.Local + seconds);
 
-        string Advice()
+        // What takes the place of all else, or null.
+        string Urgent()
         {
             if (session.IsPairing) return Pairing;
             if (session.Link == null || session.Link.IsUnpaired)
@@ -89,13 +95,21 @@ namespace VRBridge.Core
             }
             if (!session.Link.IsConnected) return Lines(shown.passing ? passing.text : null, session.Link.Problem);
             if (session.Claim is { phase: "prompt" or "waiting" } claim && claim.text != "") return claim.text;
-            if (shown.passing && passing.text != "") return passing.text;
+            return shown.passing && passing.text != "" ? passing.text : null;
+        }
+
+        string Trouble()
+        {
             Dancer me = session.Me;
-            if (me?.Hold is Wire.Hold hold) return $"{Words(hold.name)} {hold.progress * 100:0}%";
             string trouble = Lines(session.Notices.Append(me?.Status.text).Append(me?.State?.text).Append(shown.lesson)
                 .Distinct().ToArray());
-            if (me == null) return trouble == "" ? "Step into the camera's view." : trouble;
-            if (session.Lesson.IsPlaying || session.State == "dancing") return trouble;
+            return me == null && trouble == "" ? "Step into the camera's view." : trouble;
+        }
+
+        string Advice(string trouble)
+        {
+            if (session.Me?.Hold is Wire.Hold hold) return $"{Words(hold.name)} {hold.progress * 100:0}%";
+            if (session.Me == null || session.Lesson.IsPlaying || session.State == "dancing") return trouble;
             return Lines(trouble, session.Classroom.locked ? "The instructor has locked the gestures." : Hints());
         }
 

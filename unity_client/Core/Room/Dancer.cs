@@ -26,5 +26,8 @@ namespace VRBridge.Core
 
         /// <summary>Seconds from the capture of her newest pose to its arrival here.</summary>
         public double Latency { get; internal set; }
+
+        /// <summary>When her newest pose came, on <see cref="Clock.Local"/>.</summary>
+        internal double Arrival { get; set; } = double.NegativeInfinity;
     }
 }

@@ -44,6 +44,11 @@ namespace VRBridge.Core
         /// <summary>Whether this is the device that is to be heard.</summary>
         public bool IsHeardHere => Playback != null && Playback.music != "" && Playback.music == session.Device;
 
+        double Beat => 60 / Info.tempo;
+
+        // The count-in is on the music's own beats, and a passage may start between two of them.
+        double Entry => Info.first_beat + Math.Ceiling((Playback.cue - Info.first_beat) / Beat - 0.01) * Beat;
+
         /// <summary>The lesson's MP3, or null. Asking starts the download, so ask before it is needed.</summary>
         public byte[] Music() => music.Get(session.Link, Info?.music == "" ? null : Info?.name, Playback?.revision);
 
@@ -53,7 +58,7 @@ namespace VRBridge.Core
             var beats = new double[Playback.counts];
             for (int i = 0; i < beats.Length; i++)
             {
-                beats[i] = (Playback.cue - (beats.Length - i) * 60 / Info.tempo - Playback.position) / Playback.speed;
+                beats[i] = (Entry - (beats.Length - i) * Beat - Playback.position) / Playback.speed;
             }
             return beats;
         }
@@ -72,8 +77,8 @@ namespace VRBridge.Core
                 Position = clock.phase == "playing"
                     ? Math.Min(clock.position + (session.Now - clock.time) * clock.speed, clock.end)
                     : clock.position;
-                double beatsLeft = Math.Ceiling((clock.cue - Position) * Info.tempo / 60);
-                if (IsPlaying && beatsLeft > 0 && beatsLeft <= clock.counts) Count = (int)beatsLeft;
+                double beatsLeft = Math.Ceiling((Entry - Position) / Beat);
+                if (IsPlaying && Position < clock.cue && beatsLeft <= clock.counts) Count = (int)beatsLeft;
             }
             Teacher = Show(motion.Get(session.Link, Info?.name, Playback?.revision), teacher);
             Replay = Show(attempt.Get(session.Link, Playback?.replay, null), replay);

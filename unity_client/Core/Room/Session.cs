@@ -206,6 +206,7 @@ namespace VRBridge.Core
             Dancer dancer = Find(pose);
             if (!onStage.Contains(dancer)) onStage.Add(dancer);
             dancer.Timeline.Add(pose, arrival);
+            dancer.Arrival = arrival;
             dancer.Latency = (Link?.Clock.ToServer(arrival) ?? arrival) - pose.time;
         }
 

@@ -10,7 +10,13 @@ namespace VRBridge.Samples
 #if VRBRIDGE_CARDBOARD
             PlayerSettings.defaultInterfaceOrientation = UIOrientation.LandscapeLeft;
             VRBridge.Editor.StageBuilder.Build("Cardboard Stage", headset: true, stage =>
-                stage.AddComponent<CardboardViewer>().view = stage.GetComponentInChildren<ViewRig>());
+            {
+                var viewer = stage.AddComponent<CardboardViewer>();
+                viewer.view = stage.GetComponentInChildren<ViewRig>();
+                viewer.floor = VRBridge.Editor.StageBuilder.AddSafeFloor(stage);
+                viewer.floor.prompt =
+                    "Stand in the middle of your clear floor.\nHold the button for 3 s, or start to dance.";
+            });
 #else
             EditorUtility.DisplayDialog("VR Bridge",
                 "First add the Cardboard XR Plugin, com.google.xr.cardboard, in the Package Manager.", "OK");

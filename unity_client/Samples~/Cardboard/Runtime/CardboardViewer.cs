@@ -4,12 +4,14 @@ using UnityEngine;
 namespace VRBridge.Samples
 {
     /// <summary>
-    /// Keeps the phone awake and answers the viewer's buttons. Its trigger says "I face the camera now".
+    /// Keeps the phone awake and answers the viewer's buttons. Its trigger says "I face the camera now" and,
+    /// held for three seconds, "this is the middle of my clear floor".
     /// </summary>
     [AddComponentMenu("VR Bridge/Cardboard Viewer")]
     public sealed class CardboardViewer : MonoBehaviour
     {
         public ViewRig view;
+        public SafeFloor floor;
 
         void Start()
         {
@@ -23,6 +25,7 @@ namespace VRBridge.Samples
         {
             Api.UpdateScreenParams();
             if (Api.HasNewDeviceParams()) Api.ReloadDeviceParams();
+            if (Api.IsTriggerHeldPressed && floor != null) floor.Mark(); // it must be asked in every frame
             if (Api.IsTriggerPressed) view.Recentre();
             else if (Api.IsGearButtonPressed) Api.ScanDeviceParams();
             else if (Api.IsCloseButtonPressed) Application.Quit();
