@@ -69,6 +69,7 @@ class Rehearsal:
                 chore.failed(str(error))
             else:
                 chore.then(outcome)
+            self.room.tick()
 
     def join(self, role="instructor", device="", label="", **resume):
         outbox = Outbox(role, lambda: None, device, label)
@@ -83,7 +84,8 @@ class Rehearsal:
         self.now += after
         posed = (replace(d, pose=d.pose and replace(d.pose, time=self.now)) for d in dancers)
         self.room.step(Result(self.now, tuple(posed)))
-        self.room.tick()
+        if self.room.busy:  # as the server does, so that a room that wrongly rests fails its tests
+            self.room.tick()
         self.chores()
 
     def make(self, gesture, dancer=1, after=0.1, late=0):

@@ -31,18 +31,14 @@ class _Entry:
 class AttemptLog:
     def __init__(self, context: Context, dancer: str, camera: str, who: IdentityHistory) -> None:
         self.attempts: list[protocol.AttemptInfo] = []  # hers, at the lesson that is open
+        self.recordings: list[Recording] = []  # those that still take frames
         self._context, self._dancer, self._camera, self._who = context, dancer, camera, who
         self._entries: list[_Entry] = []
         self._current: Recording | None = None
         self._heard = context.player.playback  # what the current attempt follows
         self._recalled: tuple[str, str, str] | None = ("", "", "")  # the lesson, person and device of `attempts`
         self._whole = False  # whether she has been in the current attempt from its start
-        self.gone = False
-
-    @property
-    def recordings(self) -> list[Recording]:
-        """Those that still take frames."""
-        return [entry.recording for entry in self._entries if not entry.recording.over]
+        self._gone = False
 
     def follow(self, playback: protocol.Playback, now: float, taking_part: bool, leading: bool) -> None:
         """Keep up with her lesson's clock. If she is `leading` it, an early end is her own doing."""
@@ -66,6 +62,7 @@ class AttemptLog:
         filed = replace(attempt, dancer=self._dancer, person=person, guess=guess)
         recording = Recording(self._context, filed, now, done or self._report)
         self._entries = [*self._entries[-_KEPT:], _Entry(recording, stretch, stretch)]
+        self.recordings.append(recording)
         return recording
 
     def step(self, time: float, pose: Pose | None) -> None:
@@ -88,14 +85,16 @@ class AttemptLog:
     def tick(self, now: float) -> None:
         for recording in self.recordings:
             recording.tick(now)
+        self._drop_ended()
 
     def leave(self, now: float) -> None:
         """Her body is gone, or the server is stopping."""
-        self.gone = True
+        self._gone = True
         if self._current:
             self._end(self._heard, now, leading=False)
         for recording in self.recordings:
             recording.close()
+        self._drop_ended()
 
     def refile(self) -> None:
         """Call whenever her identity has changed."""
@@ -113,6 +112,10 @@ class AttemptLog:
             if person in (entry.recording.attempt.person, entry.recording.attempt.guess):
                 entry.recording.discard()
                 self._entries.remove(entry)
+        self._drop_ended()
+
+    def _drop_ended(self) -> None:
+        self.recordings = [recording for recording in self.recordings if not recording.over]
 
     def _begin(self, playback: protocol.Playback, now: float) -> Recording:
         person = self._context.register.people.get(self._who.person)
@@ -174,7 +177,7 @@ class AttemptLog:
                 self._context.chores.later(job, partial(self._show_progress, wanted))
 
     def _show_progress(self, wanted: tuple[str, str, str], attempts: list[Attempt]) -> None:
-        if wanted == self._recalled and not self.gone:
+        if wanted == self._recalled and not self._gone:
             lesson, person, device = wanted
             hers = (
                 each

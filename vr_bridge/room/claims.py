@@ -62,6 +62,7 @@ class Claims:
         self._context, self._event_log, self._run, self._order, self._rolls = context, event_log, run, order, rolls
         self._prompt: _Prompt | None = None
         self._rested = 0.0
+        self.busy = False  # whether a claim waits for the clock, as of the last `tick`
 
     @property
     def prompting_all(self) -> bool:
@@ -164,6 +165,8 @@ class Claims:
             self._judge(self._prompt, self._prompt.claimant in seekers, now)
         elif now >= self._rested:
             self._prompt = next(self._prompts(seekers, now), None)
+        pending = any(claimant.pending for claimant in self.claimants.values())
+        self.busy = pending or bool(seekers and any(self._in_view()))
 
     def reports(self, now: float) -> Iterator[protocol.Claim]:
         bodies, anyone = self.bodies(), next(self._in_view(), None)

@@ -20,6 +20,7 @@ class Context:
     player: Player  # the class's. In a solo room it is the one dancer's too
     clock: Callable[[], float]
     post: Callable[[protocol.Streamed], None]
+    post_pose: Callable[[str, bytes], None]
     notify: Callable[[protocol.Topic, str], None]
     solo: bool  # there is never more than one dancer, so she needs no raised hand, and leads the class herself
     cameras: Sequence[str]  # their names, by source

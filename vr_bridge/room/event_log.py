@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar, cast
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from vr_bridge import protocol
@@ -78,14 +79,18 @@ class EventLog:
             message.seq = self.seq = self.seq + 1
         for tap in self.taps:
             tap(message)
-        if isinstance(message, protocol.Pose) and not self.audience.wants(message.dancer):
-            return
         encoded = Encoded.of(message)
         self.audience.put(encoded)
         if isinstance(message, protocol.Event):
             self._log.append(encoded)
             self._pin(message)
             self._witness(message)
+
+    def post_pose(self, dancer: str, data: bytes) -> None:
+        """Poses stay as they were packed, as nothing in the room reads them."""
+        for tap in self.taps:
+            tap(msgpack.decode(data, type=protocol.Pose))
+        self.audience.put_pose(dancer, data)
 
     def _pin(self, event: protocol.Event) -> None:
         if isinstance(event, protocol.Status) and event.tracking == "gone":

@@ -16,22 +16,23 @@ class LocalDancers:
 
     def __init__(self, context: Context, run: str, is_answer: Callable[[protocol.Gesture], bool]) -> None:
         self.seats: dict[str, Seat] = {}
-        self.presence = Presence(run)
+        self.presence = Presence(run, self._is_upper_body)
         self._context, self._is_answer = context, is_answer
 
     def step(self, result: Result) -> None:
         context = self._context
-        upper_body = {dancer for dancer, seat in self.seats.items() if self._is_upper_body(seat)}
-        for report in self.presence.step(result, upper_body):
+        for report in self.presence.step(result):
             if isinstance(report, protocol.Status):
                 self._seat(report, result.source)
             context.post(report)
         for dancer in result.dancers:
             if seat := self.seats.get(self.presence.name(dancer.id)):
-                self._show(dancer, seat.dancer)
+                if dancer.pose:
+                    context.post_pose(seat.dancer, seat.packer.pack(dancer.pose))
                 if dancer.pose or not dancer.gestures:  # a source's last result has only gestures
                     seat.step(result.time, dancer.pose, dancer.health.confusable)
-                self._act(dancer, seat)
+                if dancer.holds or dancer.moves or dancer.gestures:
+                    self._act(dancer, seat)
 
     def bind(self, order: Bind) -> None:
         person = order.person.id if order.person else ""
@@ -69,45 +70,28 @@ class LocalDancers:
         for seat in self.seats.values():
             if not new:
                 seat.attempt_log.forget(old)
-                seat.who.device *= seat.who.person != old
+                if seat.who.person == old:
+                    seat.who.device = ""
             seat.who.succeed(old, new)
             seat.attempt_log.refile()
 
-    def _is_upper_body(self, seat: Seat) -> bool:
-        person = self._context.register.people.get(seat.who.person)
+    def _is_upper_body(self, dancer: str) -> bool:
+        seat = self.seats.get(dancer)
+        person = self._context.register.people.get(seat.who.person) if seat else None
         return person is not None and person.upper_body
 
     def _seat(self, status: protocol.Status, source: int) -> None:
         if status.dancer not in self.seats:
-            cameras = self._context.cameras
-            self.seats[status.dancer] = Seat(
-                self._context, status.dancer, cameras[source] if source < len(cameras) else ""
-            )
+            self.seats[status.dancer] = Seat(self._context, status.dancer, self._context.cameras[source])
         self.seats[status.dancer].sighted(status)
         if status.tracking == "gone":
             self.seats.pop(status.dancer).leave(status.time)
 
-    def _show(self, dancer: Dancer, name: str) -> None:
-        post = self._context.post
-        if pose := dancer.pose:
-            positions = pose.positions.tolist()
-            post(
-                protocol.Pose(
-                    time=pose.time,
-                    dancer=name,
-                    root=positions[0],
-                    rotations=pose.rotations.tolist(),
-                    positions=positions,
-                    confidence=pose.confidence.tolist(),
-                    inferred=pose.inferred.tolist(),
-                    contacts=pose.contacts.tolist(),
-                )
-            )
-        for hold in dancer.holds:
-            post(protocol.Hold(time=float(hold.time), dancer=name, name=hold.name, progress=float(hold.progress)))
-
     def _act(self, dancer: Dancer, seat: Seat) -> None:
         context = self._context
+        for hold in dancer.holds:
+            time, progress = float(hold.time), float(hold.progress)
+            context.post(protocol.Hold(time=time, dancer=seat.dancer, name=hold.name, progress=progress))
         for move in dancer.moves:
             end, length, confidence = float(move.end), float(move.end - move.start), float(move.confidence)
             context.post(

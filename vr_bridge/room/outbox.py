@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from vr_bridge import protocol
-from vr_bridge.protocol.packing import pack_pose
 
 MAX_EVENTS = 1024
 
@@ -18,7 +17,7 @@ class Encoded(NamedTuple):
 
     @classmethod
     def of(cls, message: protocol.FromServer) -> "Encoded":
-        return cls(message, pack_pose(message) if isinstance(message, protocol.Pose) else protocol.encode(message))
+        return cls(message, protocol.encode(message))
 
 
 class Outbox:
@@ -38,6 +37,7 @@ class Outbox:
         self._slots: dict[tuple[str, str | None], Encoded] = {}  # by dancer, and by the name of the hold
 
     def put(self, encoded: Encoded) -> None:
+        """For anything but a pose."""
         message = encoded.message
         if isinstance(message, protocol.Status) and message.tracking != "tracked":
             self._slots = {key: held for key, held in self._slots.items() if key[0] != message.dancer}
@@ -47,8 +47,6 @@ class Outbox:
             self._greeting = MAX_EVENTS * 16  # the present state of a large class follows
         if not self._wants(message):
             return
-        if isinstance(message, protocol.Pose):
-            return self.put_pose(message.dancer, encoded.data)
         if isinstance(message, protocol.Hold):
             self._slots[message.dancer, message.name] = encoded
         elif isinstance(message, protocol.Score):
@@ -123,12 +121,9 @@ class Audience:
 
     def put(self, encoded: Encoded) -> None:
         message = encoded.message
-        if isinstance(message, protocol.Pose):
-            self.put_pose(message.dancer, encoded.data)
-        else:
-            hers = message.dancer and not isinstance(message, protocol.Claim)  # as `Subscribe.admits` has it
-            for outbox in self._followers(message.dancer) if hers else self.outboxes:
-                outbox.put(encoded)
+        hers = message.dancer and not isinstance(message, protocol.Claim)  # as `Subscribe.admits` has it
+        for outbox in self._followers(message.dancer) if hers else self.outboxes:
+            outbox.put(encoded)
 
     def put_pose(self, dancer: str, data: bytes) -> None:
         for outbox in self._followers(dancer):

@@ -29,13 +29,14 @@ class Reporter:
         self.roll = Roll(protocol.Station(run, context.station, 0), [], [], False)
         self._desks: list[str] = []  # instructors' devices, in the order in which they came
         self.recount = True  # whether a client may have come, gone or been put away
-        self._context, self._event_log, self._local, self._claims, self._rolls = (
-            context,
-            event_log,
-            local,
-            claims,
-            rolls,
-        )
+        self._holding_back = False  # a report of who is connected
+        self._context, self._event_log, self._local = context, event_log, local
+        self._claims, self._rolls = claims, rolls
+
+    @property
+    def busy(self) -> bool:
+        """Whether there may be something to tell about who is connected."""
+        return self.recount or self._holding_back
 
     def call_roll(self) -> None:
         context, roll = self._context, self.roll
@@ -143,7 +144,8 @@ class Reporter:
 
     def _tell_attendance(self, now: float) -> None:
         told = self._event_log.latest(protocol.Attendance)
-        if told and now - told.time < _ATTENDANCE:
+        self._holding_back = told is not None and now - told.time < _ATTENDANCE
+        if self._holding_back:
             return
         rolls, bodies = sorted([self.roll, *self._rolls.values()], key=lambda r: r.station.name), self._claims.bodies()
         devices = [each for roll in rolls for each in roll.devices]

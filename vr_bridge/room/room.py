@@ -1,6 +1,5 @@
 """The room: results and requests in, messages into each client's outbox."""
 
-import math
 import secrets
 import time
 from collections.abc import Callable, Sequence
@@ -37,6 +36,7 @@ class Bus(Protocol):
     up: bool
 
     def send(self, message: protocol.Streamed | Order) -> None: ...
+    def send_pose(self, dancer: str, data: bytes) -> None: ...
     def missed(self, run: str, after: int) -> Sequence[protocol.Streamed]: ...
 
 
@@ -59,20 +59,28 @@ class Room:
         self.director, self.clock = director, clock
         self.event_log = EventLog(witness)
         self.bus: Bus | None = None
+        self.wake: Callable[[], None] = lambda: None  # called when it may have become `busy`
         self.rolls: dict[str, Roll] = {}  # of the class's other servers, by run
         chores = Chores(partial(self.notify, "storage"))
         register = Register(chores, lambda person: self._send(Revise(time=clock(), person=person)))
         catalog = LessonCatalog(chores, partial(self.notify, "lessons"))
         player = Player(catalog, director.scene.start)
         self.context = Context(
-            director, chores, register, catalog, player, clock, self.post, self.notify, solo, cameras
+            director, chores, register, catalog, player, clock, self.post, self._post_pose, self.notify, solo, cameras
         )
         self.claims = Claims(self.context, self.event_log, self.run, self.order, self.rolls)
         self.local = LocalDancers(self.context, self.run, self.claims.is_answer)
         self.dancer_name = self.local.presence.name
         self._reporter = reports.Reporter(self.context, self.event_log, self.local, self.claims, self.run, self.rolls)
         self._stamp = (0, self.run)
-        self._ticked = -math.inf
+        self._unsettled = False  # whether the last tick changed something, from which more may follow
+
+    @property
+    def busy(self) -> bool:
+        """Whether the next `tick` is due within `TICK`. Otherwise it can wait until the room calls `wake`."""
+        chores, playing = self.context.chores, self.context.player.playback.phase == "playing"
+        waiting = self._unsettled or self.bus or chores.disk or chores.slow or self.claims.busy or self._reporter.busy
+        return bool(playing or waiting) or any(seat.busy for seat in self.local.seats.values())
 
     def join(self, outbox: Outbox, run: str = "", after: int = -1) -> None:
         """Greet a client, and give it the events since `after` if they are all remembered, or else the present."""
@@ -96,26 +104,30 @@ class Room:
             outbox.put(encoded)
         self.event_log.audience.add(outbox)
         self._reporter.recount = True
+        self.wake()
 
     def leave(self, outbox: Outbox) -> None:
         self.event_log.audience.discard(outbox)
         self._reporter.recount = True
+        self.wake()
 
     def step(self, result: Result) -> None:
         seq = self.event_log.seq
         self.local.step(result)
-        if self.event_log.seq != seq or self.clock() - self._ticked > 2 * TICK:
+        if self.event_log.seq != seq or any(dancer.health.confusable for dancer in result.dancers):
             self.tick()
 
     def tick(self) -> None:
-        """Move everything on to now, and tell clients what has changed. Call it every `TICK`."""
-        self._ticked = now = self.clock()
+        """Move everything on to now, and tell clients what has changed."""
+        now, seq = self.clock(), self.event_log.seq
         self._reporter.call_roll()
         self.context.player.advance(now)
         self.claims.tick(now)
         for seat in self.local.seats.values():
             seat.tick(now)
         self._reporter.report(now)
+        self._unsettled = self.event_log.seq != seq
+        self.wake()
 
     def close(self) -> None:
         """End every attempt, so that it can be scored."""
@@ -140,7 +152,7 @@ class Room:
             self.event_log.post(notice)
 
     def post(self, message: protocol.Streamed) -> None:
-        """Tell the whole class."""
+        """Tell the whole class of anything but a pose."""
         self.hear(message)
         self._send(message)
 
@@ -221,6 +233,11 @@ class Room:
         self.director.open(name)
         self.notify("scene", "")
         self.local.set_state(self.director.scene.start)
+
+    def _post_pose(self, dancer: str, data: bytes) -> None:
+        self.event_log.post_pose(dancer, data)
+        if self.bus:
+            self.bus.send_pose(dancer, data)
 
     def _send(self, message: protocol.Streamed | Order) -> None:
         if self.bus and not isinstance(message, protocol.Notice):

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 from vr_bridge import protocol
 from vr_bridge.body.stream import Pose
 from vr_bridge.errors import BridgeError
+from vr_bridge.protocol.packing import PosePacker
 from vr_bridge.room import drills
 from vr_bridge.room.attempt_log import AttemptLog
 from vr_bridge.room.commands import request_for
@@ -34,6 +35,7 @@ class Seat:
 
     def __init__(self, context: Context, dancer: str, camera: str) -> None:
         self.dancer, self.who = dancer, IdentityHistory()
+        self.packer = PosePacker(dancer)
         self.attempt_log = AttemptLog(context, dancer, camera, self.who)
         self.own = context.player if context.solo else Player(context.catalog, context.player.free, dancer)
         self.drill: drills.Drill | None = None
@@ -44,6 +46,11 @@ class Seat:
         self._danced_at = self._refused_at = -math.inf
         self._leading = True
         self._aside = False  # whether she has left the class's lesson only to watch a replay
+
+    @property
+    def busy(self) -> bool:
+        """Whether anything of hers goes by the clock."""
+        return bool(self.drill or self.attempt_log.recordings) or self.own.playback.phase == "playing"
 
     @property
     def led(self) -> bool:
@@ -83,7 +90,7 @@ class Seat:
     def step(self, time: float, pose: Pose | None, confusable: bool) -> None:
         if confusable:
             self._confuse(time)
-        if not (self.led and self._sitting_out):
+        if self.attempt_log.recordings and not (self._sitting_out and self.led):
             self.attempt_log.step(time, pose)
         if pose and self.drill:
             self.drill.step(pose)

@@ -1,30 +1,26 @@
-"""What a server counts, for Prometheus."""
+"""What a server counts. `web/prometheus.py` reports it."""
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from bisect import bisect_left
+from collections import Counter, defaultdict
 
-_SECONDS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
+BOUNDS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)  # s
+
+
+class Histogram:
+    def __init__(self) -> None:
+        self.counts = [0] * (len(BOUNDS) + 1)  # up to each bound, and last beyond them all
+        self.total = 0.0
+
+    def observe(self, seconds: float) -> None:
+        self.counts[bisect_left(BOUNDS, seconds)] += 1
+        self.total += seconds
 
 
 class Metrics:
+    """Belongs to the room's loop. Prometheus' own counters would take a lock at every frame."""
+
     def __init__(self) -> None:
-        self.registry = registry = CollectorRegistry()
-        ProcessCollector(registry=registry)
-
-        def counter(name: str, about: str, *labels: str) -> Counter:
-            return Counter(name, about, labels, "vr_bridge", registry=registry)
-
-        def gauge(name: str, about: str, *labels: str) -> Gauge:
-            return Gauge(name, about, labels, "vr_bridge", registry=registry)
-
-        self.clients = gauge("clients", "Connected clients.", "role")
-        self.endings = counter("disconnections", "Connections that have ended, by WebSocket close code.", "code")
-        self.refusals = counter("refusals", "HTTP requests and handshakes that were refused.", "status")
-        self.sent = counter("sent_bytes", "Bytes of messages that were handed to clients.")
-        self.source_up = gauge("source_up", "Whether pictures come from a source.", "source")
-        self.dancers = gauge("dancers", "Dancers in view.", "source")
-        self.stage_fps = gauge("stage_fps", "Frames a second through a stage.", "source", "stage")
-        self.stage_seconds = gauge("stage_seconds", "Mean time that a frame spends in a stage.", "source", "stage")
-        self.faults = gauge("faults", "Times that a stage has thrown and been started afresh.", "source")
-        self.delay = Histogram(
-            "delay_seconds", "From capture to the room.", ["source"], "vr_bridge", registry=registry, buckets=_SECONDS
-        )
+        self.endings: Counter[int] = Counter()  # by close code
+        self.refusals: Counter[int] = Counter()  # by HTTP status
+        self.sent = 0  # bytes
+        self.delays: defaultdict[int, Histogram] = defaultdict(Histogram)  # from capture to the room, by source

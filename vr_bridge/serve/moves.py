@@ -7,8 +7,8 @@ from pathlib import Path
 from vr_bridge.coach.moves import read_moves
 from vr_bridge.errors import BridgeError
 from vr_bridge.serve.feed import LiveFeed
-from vr_bridge.serve.scene_files import stamps
 from vr_bridge.serve.station import Service, Station
+from vr_bridge.store.files import stamps
 from vr_bridge.store.models import moves_path
 
 _log = logging.getLogger(__name__)

@@ -1,4 +1,4 @@
-"""Keeps the room's time and does its chores: one thread writes to disk, and another process scores."""
+"""Keeps the room's time, tells it what has changed on disk, and does its chores on a thread or in another process."""
 
 import asyncio
 import logging
@@ -17,14 +17,16 @@ from vr_bridge.room.chores import Chore
 from vr_bridge.room.lesson_catalog import describe
 from vr_bridge.room.register import Entries
 from vr_bridge.room.room import TICK
-from vr_bridge.serve.scene_files import stamps
 from vr_bridge.serve.station import Station
 from vr_bridge.store import people, recorder
-from vr_bridge.store.lessons import lesson_paths, load_file
+from vr_bridge.store.database import database_path
+from vr_bridge.store.files import stamps, stamps_in
+from vr_bridge.store.lessons import lesson_paths, lessons_folder, load_file
 
 _log = logging.getLogger(__name__)
 
-LOOK = 0.5  # s between looks at the store, which the desk and other processes change
+LOOK = 0.5  # s between looks at the files, which the desk and other programs change
+SETTLED = 3.0  # s; a file that was written since may be written again with no change to its stamp
 FIRST_LOOK = 0.3  # s for which the lessons are read before anybody is served
 LAST_CHORES = 20.0  # s that scoring may take as the server stops. What is left is scored at the next start
 FAULT = "That has failed through a fault in vr-bridge. The server's log says why."
@@ -45,6 +47,8 @@ class _RoomLoop:
         self._room, self._workers, self._disk = station.room, station.workers, disk
         self._chores = station.room.context.chores
         self._lessons: dict[Path, tuple[object, LessonInfo | str]] = {}  # with each file's stamp; or its fault
+        self._station, self._woken = station, asyncio.Event()
+        self._database: object = None  # its stamp when it was last read
         self._writing: set[asyncio.Future[Any]] = set()
         self._working: asyncio.Task[None] | None = None
 
@@ -57,12 +61,14 @@ class _RoomLoop:
         except BridgeError as error:
             self._room.notify("storage", str(error))
         self._chores.later(recorder.orphans, self._adopt)
+        self._room.wake = self._woken.set
         watching = asyncio.create_task(self._watch())
         try:
             while True:
                 self._guarded(self._room.tick)
                 self._hand_out()
-                await asyncio.sleep(TICK)
+                self._woken.clear()
+                await (asyncio.sleep(TICK) if self._room.busy else self._woken.wait())
         finally:
             watching.cancel()
             self._room.close()
@@ -101,6 +107,7 @@ class _RoomLoop:
             self._working = None
 
     def _conclude(self, chore: Chore, work: asyncio.Future[Any]) -> None:
+        self._woken.set()
         if (error := work.exception()) is None:
             self._guarded(partial(chore.then, work.result()))
             return
@@ -119,11 +126,25 @@ class _RoomLoop:
             self._chores.aside(partial(recorder.recover, orphan), id, self._chores.trouble)
 
     async def _watch(self) -> None:
+        lessons = None
         while True:
-            self._stock(await asyncio.to_thread(self._scan))
-            self._room.context.register.reload()
-            self._chores.later(partial(people.take_departures, bool(self._room.bus)), self._part)
+            self._guarded(self._look)
+            self._woken.set()
+            if (found := stamps_in(lessons_folder())) != lessons:
+                lessons = found
+                self._stock(await asyncio.to_thread(self._scan))
+                self._woken.set()
             await asyncio.sleep(LOOK)
+
+    def _look(self) -> None:
+        room, sources = self._room, self._station.sources
+        self._station.scene_files.refresh(room, sources.teach)
+        room.notify("source", sources.trouble())
+        found = stamps(database_path())
+        if found != self._database or any(time.time() - stamp.modified / 1e9 < SETTLED for stamp in found):
+            self._database = found
+            room.context.register.reload()
+            self._chores.later(partial(people.take_departures, bool(room.bus)), self._part)
 
     def _part(self, departures: Sequence[people.Departure]) -> None:
         for departure in departures:

@@ -1,7 +1,7 @@
 """The scenes and gestures on disk, kept in step with the room."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,20 +12,21 @@ from vr_bridge.learn.vocabulary import vocabulary
 from vr_bridge.protocol import GestureInfo
 from vr_bridge.room.director import Director
 from vr_bridge.room.room import Room
+from vr_bridge.store.files import Stamp, stamps, stamps_in
 from vr_bridge.store.gestures import load_taught, taught_folder
 from vr_bridge.store.home import home
 
 SCENE_FILE = "scene.toml"
 
 
-def stamps(*paths: Path) -> list[tuple[Path, int, int]]:
-    """Changes when any of the files does. Looking, unlike a watcher, survives editors that save by renaming."""
-    found = []
-    for path in paths:
-        with suppress(OSError):
-            status = path.stat()
-            found.append((path, status.st_mtime_ns, status.st_size))
-    return found
+@cache
+def _built_in() -> dict[str, Path]:
+    return _scenes_in(Path(str(files("vr_bridge.scenes"))))
+
+
+def _scenes_in(folder: Path) -> dict[str, Path]:
+    paths = (stamp.path / SCENE_FILE for stamp in stamps_in(folder))
+    return {_name(stamp.path): stamp.path for stamp in stamps(*paths)}
 
 
 def _name(path: Path) -> str:
@@ -46,8 +47,8 @@ class SceneFiles:
             path = Path(scene) if scene.endswith(".toml") else Path(scene, SCENE_FILE)
             scene = _name(path.resolve() if path.name == SCENE_FILE else path)
             self._given[scene] = path
-        self._gesture_stamps = stamps(*sorted(taught_folder().glob("*")))
-        self._scene_stamps: list[tuple[Path, int, int]] = []
+        self._gesture_stamps = stamps_in(taught_folder())
+        self._scene_stamps: list[Stamp] = []
         self.taught = load_taught()
         gestures = self._gestures()
         self.director = Director(self._open, self._read(scene, gestures), gestures, sorted(self._scenes()))
@@ -56,7 +57,7 @@ class SceneFiles:
         """Take up whatever has changed on disk since the last call."""
         director, scenes = self.director, self._scenes()
         director.scenes = sorted(scenes)
-        if (found := stamps(*sorted(taught_folder().glob("*")))) != self._gesture_stamps:
+        if (found := stamps_in(taught_folder())) != self._gesture_stamps:
             self._gesture_stamps = found
             self._scene_stamps = []  # the scene may name a gesture that has just come or gone
             try:
@@ -77,8 +78,7 @@ class SceneFiles:
 
     def _scenes(self) -> dict[str, Path]:
         """A user's scene takes the place of a built-in one with the same name."""
-        folders = Path(str(files("vr_bridge.scenes"))), home() / "scenes"
-        return {_name(path): path for folder in folders for path in folder.glob(f"*/{SCENE_FILE}")} | self._given
+        return _built_in() | _scenes_in(home() / "scenes") | self._given
 
     def _open(self, name: str) -> Scene:
         """Only by name, so that no client can make the server read a file of its choosing."""

@@ -33,7 +33,6 @@ from vr_bridge.serve.stream.websocket import PacedSocket
 from vr_bridge.serve.web.pairing import keep_devices
 from vr_bridge.serve.web.site import make_site
 
-REFRESH = 0.25  # s between looks at the scene and the taught gestures
 GOODBYE = 1.0  # s that clients get to read their last messages
 ENDED = Ending(status.WS_1001_GOING_AWAY, "The video has ended.")
 STOPPED = Ending(status.WS_1001_GOING_AWAY, "The server was stopped.")
@@ -66,13 +65,13 @@ class Server:
         address, self.port = listener.getsockname()
         self.url = f"http://{LOOPBACK}:{self.port}/"
         self._listener = listener
-        self._events: queue.Queue[protocol.Streamed] = queue.Queue(1000)
+        self._events: queue.Queue[protocol.Streamed | None] = queue.Queue(1000)
         settings, cameras = settings or Settings(), [feed.monitor.name for feed in feeds]
         solo = settings.people * len(feeds) == 1
         room, metrics = Room(scene_files.director, time.perf_counter, self._witness, solo, cameras), Metrics()
         sources, clients = Sources(feeds, room, metrics), Clients(room, metrics)
         self.station = Station(room, scene_files, settings, sources, clients, metrics, lan)
-        self._services = [*services, run_room, _refresh, self._follow_sources]
+        self._services = [*services, run_room, self._follow_sources]
         if lan:
             self._services += [keep_devices, lambda _: lan.be_found(address)]
         self._failure: Exception | None = None
@@ -97,7 +96,9 @@ class Server:
         while self._serving.is_alive() or not self._events.empty():
             idle()
             with suppress(queue.Empty):
-                yield self._events.get(timeout=0.1)  # Windows cannot interrupt an endless wait
+                if (event := self._events.get(timeout=0.5)) is None:  # Windows cannot interrupt an endless wait
+                    break
+                yield event
         if self._failure:
             raise self._failure
 
@@ -115,6 +116,8 @@ class Server:
             self._loop.run_until_complete(self._serve())
         except Exception as error:
             self._failure = error
+        with suppress(queue.Full):
+            self._events.put_nowait(None)  # ends `events`
 
     async def _follow_sources(self, station: Station) -> None:
         await station.sources.run()
@@ -147,7 +150,7 @@ class Server:
         deadline = time.perf_counter() + GOODBYE
         while time.perf_counter() < deadline and any(isinstance(c, PacedSocket) for c in web.server_state.connections):
             await asyncio.sleep(0.01)
-        web.should_exit = True
+        web.stopping.set()
         await serving
         self._listener.close()
         for connection in list(web.server_state.connections):
@@ -159,14 +162,19 @@ class Server:
         self.station.workers.close()
 
 
-async def _refresh(station: Station) -> None:
-    while True:
-        station.scene_files.refresh(station.room, station.sources.teach)
-        station.room.notify("source", station.sources.trouble())
-        await asyncio.sleep(REFRESH)
+class _WebServer(uvicorn.Server):
+    """uvicorn's own loop wakes ten times a second, only to date its answers and to see whether it should stop."""
+
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self.stopping = asyncio.Event()
+
+    async def main_loop(self) -> None:
+        await self.on_tick(0)  # which sets the headers of every answer
+        await self.stopping.wait()
 
 
-def _web_server(station: Station) -> uvicorn.Server:
+def _web_server(station: Station) -> _WebServer:
     config = uvicorn.Config(
         make_site(station),
         http=H11Protocol,
@@ -176,6 +184,7 @@ def _web_server(station: Station) -> uvicorn.Server:
         lifespan="off",
         proxy_headers=False,
         server_header=False,
+        date_header=False,
         headers=[("Cross-Origin-Resource-Policy", "same-origin"), ("X-Content-Type-Options", "nosniff")],
         access_log=False,
         log_config=None,
@@ -184,4 +193,4 @@ def _web_server(station: Station) -> uvicorn.Server:
         timeout_graceful_shutdown=1,
     )
     logging.getLogger("uvicorn.error").addFilter(_is_our_fault)
-    return uvicorn.Server(config)
+    return _WebServer(config)

@@ -34,7 +34,7 @@ class Sources:
 
     def __init__(self, feeds: Sequence[Feed], room: Room, metrics: Metrics) -> None:
         self.feeds, self._room = feeds, room
-        self._delays = [metrics.delay.labels(number) for number in range(len(feeds))]
+        self._delays = [metrics.delays[number] for number in range(len(feeds))]
         self._threads: list[threading.Thread] = []
         self._closed = threading.Event()
 

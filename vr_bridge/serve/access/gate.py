@@ -69,7 +69,7 @@ class Gate:
             if scope["type"] == "websocket":
                 identify(connection)
         except HTTPException as refusal:
-            self._metrics.refusals.labels(refusal.status_code).inc()
+            self._metrics.refusals[refusal.status_code] += 1
             _log.info("Refused %s: %s", scope["client"][0], refusal.detail)
             headers = {**(refusal.headers or {}), "Connection": "close"}
             await PlainTextResponse(refusal.detail, refusal.status_code, headers)(scope, receive, send)

@@ -9,14 +9,12 @@ from pathlib import Path
 from typing import cast
 
 import msgspec
-import segno
 
 from vr_bridge import protocol
 from vr_bridge.errors import BridgeError
 from vr_bridge.serve.access.invitations import Invitations
 from vr_bridge.serve.access.network import adapters, network_name
 from vr_bridge.serve.access.rates import RateLimit, RateLimits
-from vr_bridge.store.certificate import given_certificate, own_certificate
 from vr_bridge.store.pairing import Devices
 
 _log = logging.getLogger(__name__)
@@ -29,6 +27,8 @@ class Lan:
     """`address` is what links should name in place of this machine's own: HOST, or HOST:PORT behind a proxy."""
 
     def __init__(self, port: int, cert: Path | None = None, key: Path | None = None, address: str = "") -> None:
+        from vr_bridge.store.certificate import given_certificate, own_certificate  # 11 MB, which only --lan needs
+
         if address and not re.fullmatch(r"[A-Za-z0-9.-]+(:[0-9]{1,5})?", address):
             raise BridgeError(f"--address takes a name or an address, such as 192.168.1.20, not {address!r}.")
         self.port = port
@@ -57,6 +57,8 @@ class Lan:
         return f"{self.url()}pair#s={self.invitations.link(role, brief).text}&k={self.certificate.pin}"
 
     def invitation(self, role: protocol.Role, brief: bool = False) -> protocol.Invitation:
+        import segno
+
         link, code = self.link(role, brief), self.invitations.code(role)
         picture = segno.make_qr(link).svg_data_uri(scale=6, light="#fff")
         left = code.expires - self.invitations.clock()

@@ -79,16 +79,16 @@ class Peers:
         return room.event_log.seq != seq and isinstance(message, protocol.Event) and subject(message) is None
 
     def see(self, message: protocol.Streamed, ahead: float) -> None:
-        """A pose, a hold or a live score. It may have overtaken the news of its dancer."""
+        """A hold or a live score. It may have overtaken the news of its dancer."""
         if self._is_tracked(message.dancer):
             message.time -= ahead
             self._room.hear(message)
 
     def pass_on(self, pose: bytes, ahead: float) -> None:
-        """As `see`, for a pose that only clients want. That is nearly all of a gateway's work."""
+        """As `see`, for a pose. That is nearly all of a gateway's work."""
         dancer, pose = shift_pose(pose, -ahead)
         if self._is_tracked(dancer):
-            self._room.event_log.audience.put_pose(dancer, pose)
+            self._room.event_log.post_pose(dancer, pose)
 
     def tick(self) -> None:
         room, now = self._room, self._room.clock()

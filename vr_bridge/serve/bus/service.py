@@ -16,7 +16,7 @@ from nats.aio.subscription import Subscription
 
 from vr_bridge import protocol
 from vr_bridge.errors import BridgeError
-from vr_bridge.protocol.packing import pack_pose
+from vr_bridge.protocol.packing import shift_pose
 from vr_bridge.room.orders import Bind, Direct, Order, Revise
 from vr_bridge.room.room import TICK, Room
 from vr_bridge.serve.bus.address import Address
@@ -69,7 +69,8 @@ class BusService:
         self._peers, self._lessons = Peers(room), SharedLessons(room, self._spool.station)
         self._records = Records(room, self._spool, self._forget)
         self._unsent = deque((_Unsent(*row) for row in self._spool.unsent()), MOST_UNSENT)
-        self._fleeting: dict[tuple[str, str], protocol.Pose | protocol.Hold | protocol.Score] = {}
+        self._poses: dict[str, bytes] = {}
+        self._cues: dict[tuple[str, str], protocol.Hold | protocol.Score] = {}
         self._letters_wait, self._fleeting_waits = asyncio.Event(), asyncio.Event()
         self._number = 0
         self._misread = math.inf  # when a message last could not be read, while the notice of it stands
@@ -81,8 +82,8 @@ class BusService:
         room.bus = self
 
     def send(self, message: protocol.Streamed | Order) -> None:
-        if isinstance(message, protocol.Pose | protocol.Hold | protocol.Score):
-            self._fleeting[message.dancer, getattr(message, "name", type(message).__name__)] = message
+        if isinstance(message, protocol.Hold | protocol.Score):
+            self._cues[message.dancer, getattr(message, "name", type(message).__name__)] = message
             self._fleeting_waits.set()
             return
         if isinstance(message, Direct) and isinstance(message.request, protocol.ChooseLesson):
@@ -92,6 +93,10 @@ class BusService:
         self._unsent.append(unsent := _Unsent(f"{letter.run}-{letter.number}", self._about(message), letter))
         self._spool.keep(unsent.name, unsent.about, self._encode(letter))
         self._letters_wait.set()
+
+    def send_pose(self, dancer: str, data: bytes) -> None:
+        self._poses[dancer] = data
+        self._fleeting_waits.set()
 
     def missed(self, run: str, after: int) -> Sequence[protocol.Streamed]:
         """For a client of this server's earlier run. Their `seq` is 0, as they have no place in this one."""
@@ -149,8 +154,8 @@ class BusService:
             self._places[stream] = kept if kept is not None else 0 if self._places else last
         self._places[stream] = min(self._places[stream], last)
         await line.client.subscribe(line.subject("heartbeat"), cb=self._hear_heartbeat)
-        await line.client.subscribe(line.subject("cues"), cb=self._hear_fleeting)
-        self._fleeting.clear()
+        await line.client.subscribe(line.subject("cues"), cb=self._hear_cue)
+        self._poses, self._cues = {}, {}
         self._records.caught_up.clear()
         self.up, self._line, self._beaten, self._people = True, line, (-math.inf, None), []
         self._room.notify("bus", "")
@@ -233,12 +238,12 @@ class BusService:
     async def _send_fleeting(self, line: Line) -> None:
         while await self._fleeting_waits.wait():
             self._fleeting_waits.clear()
-            waiting, self._fleeting = self._fleeting, {}
-            for message in waiting.values() if line.client.pending_data_size < 100_000 else ():
-                if isinstance(message := shifted(message, self._clock.ahead), protocol.Pose):
-                    await line.client.publish(line.subject("poses", message.dancer), pack_pose(message))
-                else:
-                    await line.client.publish(line.subject("cues"), protocol.encode(message))
+            poses, cues, self._poses, self._cues = self._poses, self._cues, {}, {}
+            if line.client.pending_data_size < 100_000:
+                for dancer, pose in poses.items():
+                    await line.client.publish(line.subject("poses", dancer), shift_pose(pose, self._clock.ahead)[1])
+                for cue in cues.values():
+                    await line.client.publish(line.subject("cues"), protocol.encode(shifted(cue, self._clock.ahead)))
 
     async def _read_letters(self, line: Line, stream: str) -> None:
         async for message in line.follow("events", self._places[stream]):
@@ -265,12 +270,9 @@ class BusService:
             self._beaten, self._asked = (-math.inf, None), True
 
     async def _hear_pose(self, message: Msg) -> None:
-        if self._room.event_log.taps:
-            await self._hear_fleeting(message)
-        else:
-            self._peers.pass_on(message.data, self._clock.ahead)
+        self._peers.pass_on(message.data, self._clock.ahead)
 
-    async def _hear_fleeting(self, message: Msg) -> None:
+    async def _hear_cue(self, message: Msg) -> None:
         self._peers.see(_STREAMED.decode(message.data), self._clock.ahead)
 
     def _cannot_read(self, error: Exception) -> None:

@@ -7,8 +7,6 @@ import msgspec
 from vr_bridge.coach.grading import Grade, read_grader
 from vr_bridge.coach.mobility import Mobility, measure_mobility
 from vr_bridge.coach.moves import Move, read_moves
-from vr_bridge.coach.staff import draw_staff
-from vr_bridge.coach.transcription import transcribe
 from vr_bridge.errors import BridgeError
 from vr_bridge.protocol import INSTRUCTORS
 from vr_bridge.serve.desk.records import Choice
@@ -81,6 +79,9 @@ def _grades(attempt: str) -> list[Graded]:
 
 
 def _notation(attempt: str) -> Notation:
+    from vr_bridge.coach.staff import draw_staff
+    from vr_bridge.coach.transcription import transcribe
+
     moves = read_moves(moves_path()) if moves_path().exists() else None
     transcript = transcribe(on_lesson_clock(find_attempt(attempt)), moves)
     key_poses = [pose.time for pose in transcript.key_poses]

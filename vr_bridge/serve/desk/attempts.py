@@ -13,7 +13,6 @@ from starlette.responses import Response
 from vr_bridge.coach.assessment import Assessment
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.lesson import MUSIC_TYPE
-from vr_bridge.formats.motion import WRITTEN_SUFFIXES, write_motion
 from vr_bridge.protocol import INSTRUCTORS
 from vr_bridge.serve.desk.clips import attempt_clips
 from vr_bridge.serve.desk.dancers import enrol
@@ -73,6 +72,8 @@ def _revise(attempt_id: str, changes: _Changes) -> None:
 
 
 def _exported(attempt_id: str, suffix: str) -> tuple[bytes, str]:
+    from vr_bridge.formats.motion import WRITTEN_SUFFIXES, write_motion
+
     if suffix not in WRITTEN_SUFFIXES:
         raise BridgeError(f"A take can be downloaded as {', '.join(WRITTEN_SUFFIXES)}.")
     (row,) = rows_of([find_attempt(attempt_id)])

@@ -105,7 +105,8 @@ class Clients:
 
     def _deliver(self) -> None:
         woken, self._woken, now = self._woken, set(), self.room.clock()
-        self.metrics.sent.inc(sum([connection.deliver(now) for connection in woken]))
+        for connection in woken:
+            self.metrics.sent += connection.deliver(now)
 
 
 class Connection:
@@ -163,7 +164,7 @@ class Connection:
             self._line.write(self.outbox.take(self._room.clock()), False)
             if not self.ended.done():
                 self.ended.set_result(ending)
-            self._clients.metrics.endings.labels(ending.code).inc()
+            self._clients.metrics.endings[ending.code] += 1
             _log.info("%s is gone. %s", self.caller.label, ending.reason)
 
     def _answer(self, data: bytes) -> protocol.Ok | protocol.Error | None:

@@ -12,7 +12,6 @@ from vr_bridge import protocol
 from vr_bridge.body.landmarks import Landmark
 from vr_bridge.capture.posted import MAX_PICTURE_BYTES, PostedCamera
 from vr_bridge.errors import BridgeError
-from vr_bridge.pipeline.review import draw_keypoints, draw_label
 from vr_bridge.serve.feed import LiveFeed
 from vr_bridge.serve.web.routes import Call, route
 
@@ -27,6 +26,8 @@ async def _reports(call: Call) -> list[protocol.CameraReport]:
 @route("GET", "/api/cameras/{number:int}/picture", protocol.INSTRUCTORS)
 def _picture(call: Call) -> Response:
     """Nothing is drawn or compressed unless somebody asks."""
+    from vr_bridge.pipeline.review import draw_keypoints, draw_label
+
     feeds, number = call.station.sources.feeds, call.request.path_params["number"]
     if number >= len(feeds) or (newest := feeds[number].monitor.newest) is None:
         raise HTTPException(404, "That camera has no picture.")

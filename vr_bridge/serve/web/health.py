@@ -1,8 +1,5 @@
 """The routes for whatever watches over a server."""
 
-from collections import Counter
-
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -26,19 +23,9 @@ async def _health(request: Request) -> Response:
 
 @route("GET", "/metrics", {"instructor", "watcher"})
 async def _metrics(call: Call) -> Response:
-    metrics = call.station.metrics
-    roles = Counter(connection.caller.role for connection in call.station.clients.connections)
-    for role in protocol.EVERYONE:
-        metrics.clients.labels(role).set(roles[role])
-    for number, feed in enumerate(call.station.sources.feeds):
-        report = feed.monitor.report(number)
-        metrics.source_up.labels(number).set(not report.trouble)
-        metrics.dancers.labels(number).set(report.dancers)
-        metrics.faults.labels(number).set(feed.monitor.faults)
-        for stage in report.stages:
-            metrics.stage_fps.labels(number, stage.name).set(stage.fps)
-            metrics.stage_seconds.labels(number, stage.name).set(stage.ms / 1000)
-    return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
+    from vr_bridge.serve.web.prometheus import scrape
+
+    return scrape(call.station)
 
 
 ROUTES = [Route("/health", _health), _metrics]
