@@ -43,6 +43,13 @@ test("outside she is told the way back, and each dance that she starts there is 
   expect(stand(0, 0)).toBe("");
 });
 
+test("the way back turns with her", () => {
+  const { stand } = guarded(SQUARE);
+  stand(0, 1.3);
+  expect(stand(0, 1.3, { facing: 0.9 })).toContain("behind you");
+  expect(stand(0, 1.3, { facing: Math.PI })).toContain("in front of you");
+});
+
 test("with no floor marked, her spot is where she puts the headset on, and it stays there", () => {
   const { stand } = guarded([]);
   expect([stand(2, 2, { ready: false }), stand(0, 0)]).toEqual(["", ""]);

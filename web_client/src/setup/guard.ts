@@ -7,6 +7,7 @@ import { Lookout, oneSpot, type Spot } from "./boundary";
 
 const BLIND = "Stand still, or lift the headset: I cannot tell where you are.";
 const SIDES = ["in front of you", "on your left", "behind you", "on your right"];
+const TURNED = 1.1; // radians from the side that she was told, past which the way back is said anew
 
 /** Where she is, as the camera measures her room. */
 export interface Whereabouts {
@@ -22,6 +23,7 @@ export class Guard {
   private found = false;
   private stopped = false;
   private warning = "";
+  private told = 0; // quarter turns to her left
 
   /** With no `boundary`, she is kept to the spot where she is first `ready`. */
   constructor(
@@ -43,9 +45,11 @@ export class Guard {
     const before = this.lookout.state;
     this.lookout.step(place, dt, tips);
     const { state, edge } = this.lookout;
-    if (state !== before) {
-      const turn = shortest(Math.atan2(edge[0] - place.x, edge[1] - place.z) - facing);
-      const side = SIDES.at(Math.round((2 * turn) / Math.PI));
+    const turn = shortest(Math.atan2(edge[0] - place.x, edge[1] - place.z) - facing);
+    const misled = state === "outside" && Math.abs(shortest(turn - (this.told * Math.PI) / 2)) > TURNED;
+    if (state !== before || misled) {
+      this.told = Math.round((2 * turn) / Math.PI);
+      const side = SIDES.at(this.told);
       const warnings = {
         safe: "",
         near: before === "outside" ? "You are back at the edge. One more step." : `Careful: the edge is ${side}.`,
