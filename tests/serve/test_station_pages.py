@@ -12,6 +12,18 @@ from vr_bridge.serve.scene_files import SceneFiles
 from vr_bridge.serve.server import Server
 
 NO_DRAWING = "window.requestAnimationFrame = () => 0"
+SLOW_CAMERA = """
+const [open, asked] = [navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices), []];
+navigator.mediaDevices.getUserMedia = (wish) => new Promise((give) => asked.push([wish, give]));
+window.tracks = [];
+window.allow = async () => {
+  for (const [wish, give] of asked) {
+    const stream = await open(wish);
+    tracks.push(...stream.getTracks());
+    give(stream);
+  }
+};
+"""
 
 
 def test_a_scanned_link_makes_the_fake_camera_feed_the_pipeline(start, browse, fetch, visit, studio, waving, tmp_path):
@@ -30,6 +42,18 @@ def test_a_scanned_link_makes_the_fake_camera_feed_the_pipeline(start, browse, f
 
     fetch(server, f"/api/devices/{fetch(server, '/api/devices').json[0]['id']}", "DELETE")
     expect(page.get_by_label("Short code")).to_be_visible()
+
+
+def test_stop_switches_the_camera_off_however_many_starts_were_waiting(server, browse):
+    page = browse("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
+    page.add_init_script(SLOW_CAMERA)
+    page.goto(f"http://127.0.0.1:{server.port}/camera")
+    for _ in range(3):
+        page.locator("#switch").click()
+    page.evaluate("allow()")
+    expect(page.locator("#lenses option")).not_to_have_count(0)
+    page.get_by_role("button", name="Stop").click()
+    assert page.evaluate("tracks.map(track => track.readyState)") == ["ended", "ended"]
 
 
 def test_with_websockets_blocked_a_typed_code_opens_the_stage_which_rejoins(start, browse, fetch, feed, waving):

@@ -74,6 +74,11 @@ export class Her {
     return this.hello.role === "dancer" || this.claimed || (this.latest("identity")?.headset ?? "none") === "none";
   }
 
+  /** Whether this gesture does or shows anything now. */
+  counts(gesture: string): boolean {
+    return Object.hasOwn(this.bindings, gesture) || this.scene.stage.guide;
+  }
+
   latest<K extends Kind>(kind: K, dancer = this.id): Of<K> | undefined {
     return this.kept.get(dancer)?.get(kind) as Of<K> | undefined;
   }

@@ -117,7 +117,7 @@ export class Link {
     if (wasLive) this.liveAt = seconds();
     offerMove(seconds() - this.liveAt > MOVED_AFTER);
     setTimeout(() => this.connect(false), RETRY_MS);
-    this.listener.trouble(this.problem);
+    this.listener.trouble(`${this.problem} This page will reconnect by itself.`);
   }
 
   private beat(): void {

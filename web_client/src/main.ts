@@ -39,7 +39,7 @@ function receive(message: FromServer): void {
 
 function trouble(text: string): void {
   document.body.classList.toggle("live", !text);
-  signs.notify("link", text && `${text} This page will reconnect by itself.`);
+  signs.notify("link", text);
 }
 
 /** A headset's lenses magnify every pixel, so there the screen gets all of its own. */

@@ -7,7 +7,7 @@ import { Her } from "./her";
 import { type Link, seconds } from "./link";
 import { showCard } from "./panels/card";
 import { Cues } from "./panels/cues";
-import { find, spoken, write } from "./panels/elements";
+import { find, write } from "./panels/elements";
 import { Header } from "./panels/header";
 import { showCommand } from "./panels/notices";
 import { Tags } from "./panels/tags";
@@ -19,6 +19,7 @@ import type { Choice, Signs } from "./signs";
 import { Herald } from "./sound/herald";
 import { Music } from "./sound/music";
 import { Speaker } from "./sound/speaker";
+import { percent, spoken } from "./words";
 
 export class Page {
   readonly show: Show;
@@ -60,7 +61,7 @@ export class Page {
     for (const listener of [her, this.show, this.prompter, this.guide]) listener.hear(message);
     if (message.type === "hello") this.claimant.resume();
     if (message.type === "gesture" && (!her.id || message.dancer === her.id)) this.cues.light(message);
-    if (message.type === "hold") this.tags.hold(message, message.name in her.bindings || her.scene.stage.guide);
+    if (message.type === "hold") this.tags.hold(message, her.counts(message.name));
     if (/^(hello|playback|clap_along)$/.test(message.type)) this.refresh();
   }
 
@@ -78,7 +79,7 @@ export class Page {
     show.viewpoint.lift = this.guide.shown ? 0.2 : signs.card ? -0.12 : 0;
     showCard(signs.card, (lesson) => link.send({ type: "choose_lesson", lesson, dancer: her.id }));
     showCommand(signs.command, seconds());
-    write("view", `${spoken(show.outlook.view)} · ${Math.round(show.outlook.zoom * 100)}%`);
+    write("view", `${spoken(show.outlook.view)} · ${percent(show.outlook.zoom)}`);
   }
 
   draw(frame?: XRFrame): void {

@@ -9,6 +9,12 @@ export const GOOD = "#4ade80";
 export const WARN = "#ffc53d";
 export const BAD = "#ff5d6c";
 
-/** For a score from 0 to 100; null where she could not be seen. */
+/** How good a score from 0 to 100 is, as it is shown. It is also the class that colours it. */
+export function tone(score: number | null | undefined): "good" | "warn" | "bad" | "quiet" {
+  if (score == null) return "quiet";
+  const shown = Math.round(score);
+  return shown >= 75 ? "good" : shown >= 45 ? "warn" : "bad";
+}
+
 export const scoreColour = (score: number | null): string =>
-  score === null ? QUIET : score >= 75 ? GOOD : score >= 45 ? WARN : BAD;
+  ({ good: GOOD, warn: WARN, bad: BAD, quiet: QUIET })[tone(score)];

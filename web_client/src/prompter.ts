@@ -2,12 +2,13 @@
 
 import type { Her } from "./her";
 import { lessonCard, verdict } from "./lesson/cards";
+import { isClapping, secondsLeft } from "./lesson/clock";
 import { type Link, seconds } from "./link";
-import { spoken } from "./panels/elements";
 import type { FromServer, LessonResult } from "./protocol";
 import type { Card, Choice, Signs } from "./signs";
 import type { Herald } from "./sound/herald";
 import type { Outlook } from "./view/outlook";
+import { spoken } from "./words";
 
 const LEADERS = ["next_lesson", "previous_lesson", "next_section", "loop", "slower", "faster", "menu"]; // commands
 const MESSAGE_FOR = 10; // s
@@ -34,8 +35,8 @@ export class Prompter {
     switch (message.type) {
       case "hold": {
         const { name, progress } = message;
-        const counts = name in her.bindings || her.scene.stage.guide;
-        if (counts && (progress > 0 || name === signs.hold.name)) signs.hold = { name, progress, at: seconds() };
+        if (her.counts(name) && (progress > 0 || name === signs.hold.name))
+          signs.hold = { name, progress, at: seconds() };
         break;
       }
       case "gesture":
@@ -141,11 +142,7 @@ export class Prompter {
       return { topic: her.latest("profile", "")?.name ?? "", title: "Which one is you?", lines: [claim.text] };
     if (claim?.phase === "waiting" && claim.text)
       return { topic: "One moment", title: "Finding you", lines: [claim.text] };
-    if (
-      [her.latest("clap_along"), her.latest("clap_along", "")].some(
-        (clap) => clap?.phase === "playing" && now < clap.time + (clap.beats.at(-1) ?? 0) + 2,
-      )
-    ) {
+    if (isClapping(her.latest("clap_along"), now) || isClapping(her.latest("clap_along", ""), now)) {
       return { topic: "Measuring the delay", title: "Clap along", lines: ["Hear four clicks, then clap on each one."] };
     }
     const task = [her.latest("teaching"), her.latest("recording")].find((task) => /ing$/.test(task?.phase ?? ""));
@@ -154,7 +151,7 @@ export class Prompter {
     return {
       topic: task.type === "teaching" ? `${spoken(task.name)} · ${task.example} of ${task.examples}` : "A new take",
       title: counting ? "Get ready" : spoken(task.phase),
-      figure: counting ? String(Math.max(1, Math.ceil(task.time + task.seconds - now))) : "",
+      figure: counting ? secondsLeft(task, now) : "",
       lines: [task.text || (counting ? "Dance when the count ends." : "Dance now.")],
     };
   }

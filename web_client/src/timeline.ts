@@ -1,6 +1,7 @@
 /** Poses between the frames that arrived, for any display rate. */
 
 import { MathUtils, Quaternion, Vector3 } from "three";
+import { between } from "./between";
 import type * as wire from "./protocol";
 
 export interface Key {
@@ -27,15 +28,8 @@ const turn = new Quaternion();
 
 /** Sets `stance` from the keys on either side of `time`, and holds the first and the last beyond the ends. */
 export function sample(keys: Key[], time: number, stance: Stance): void {
-  let [later, beyond] = [0, keys.length];
-  while (later < beyond) {
-    const middle = (later + beyond) >> 1;
-    if (keys[middle].time > time) beyond = middle;
-    else later = middle + 1;
-  }
-  const end = keys[Math.min(later, keys.length - 1)];
-  const start = keys[Math.max(later - 1, 0)];
-  const share = MathUtils.inverseLerp(start.time, end.time, time);
+  const [before, after, share] = between(keys.length, (key) => keys[key].time, time);
+  const [start, end] = [keys[before], keys[after]];
   stance.root.fromArray(start.root).lerp(point.fromArray(end.root), share);
   stance.rotations.forEach((rotation, joint) => {
     rotation.fromArray(start.rotations[joint]).slerp(turn.fromArray(end.rotations[joint]), share);

@@ -67,7 +67,7 @@ test("the reason for an ending outlasts failed attempts", async () => {
   await pass(1000);
   Socket.latest.onclose?.({ reason: "" });
   await pass(0);
-  expect(trouble).toBe("The video has ended.");
+  expect(trouble).toBe("The video has ended. This page will reconnect by itself.");
 });
 
 test("a stale command never fires", async () => {

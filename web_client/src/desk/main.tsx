@@ -42,7 +42,7 @@ const VIEWS: Record<string, [string, string, (item?: string) => ComponentChild]>
 function Desk() {
   const [place, item] = location.hash.slice(2).split("/").map(decodeURIComponent);
   const view = place === "attempts" ? "review" : Object.hasOwn(VIEWS, place) ? place : "class";
-  const problems = [desk.trouble && `${desk.trouble} This page will reconnect by itself.`, ...studio.notices.values()];
+  const problems = [desk.trouble, ...studio.notices.values()];
   if (!playMusic()) problems.push("Click anywhere on this page, so that the browser lets it play the music.");
   const welcome = !link.hello || link.hello.role === "instructor";
   return (

@@ -1,16 +1,15 @@
-/** Numbers as the desk says them. */
+/** Times as the desk says them. */
 
 const ON_TIME = 40; // ms; the camera cannot tell less
-
-export const plural = (count: number, thing: string): string => `${count} ${thing}${count === 1 ? "" : "s"}`;
-
-export const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 /** 75 as "1:15". */
 export function clock(seconds: number): string {
   const whole = Math.floor(Math.max(0, seconds));
   return `${Math.floor(whole / 60)}:${`${whole % 60}`.padStart(2, "0")}`;
 }
+
+/** The music's beats, counted from 0, as a dancer's counts from 1 to 8. */
+export const countOf = (beat: number): number => (((beat % 8) + 8) % 8) + 1;
 
 export function lateness(ms: number | null | undefined): string {
   if (ms == null) return "";
@@ -23,10 +22,3 @@ const days = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric"
 /** From seconds since 1970. */
 export const moment = (date: number): string => moments.format(1000 * date);
 export const day = (date: number): string => days.format(1000 * date);
-
-/** The class that colours a score. */
-export function tone(score: number | null | undefined): "good" | "warn" | "bad" | "quiet" {
-  if (score == null) return "quiet";
-  const shown = Math.round(score);
-  return shown >= 75 ? "good" : shown >= 45 ? "warn" : "bad";
-}

@@ -91,11 +91,4 @@ export class Figure {
       bone.matrixWorld.compose(this.rig.positions[joint], this.rig.world[joint], this.scales[joint]);
     });
   }
-
-  dispose(): void {
-    this.mesh.removeFromParent();
-    this.mesh.geometry.dispose();
-    this.mesh.material.dispose();
-    this.mesh.skeleton.dispose();
-  }
 }

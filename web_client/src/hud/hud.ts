@@ -1,10 +1,10 @@
 /** Everything that is written inside the headset. The signs hang round her head, and come along when she turns. */
 
 import { Group, MathUtils, Ray } from "three";
-import { spoken } from "../panels/elements";
 import type { Signs } from "../signs";
 import type { Seat } from "../view/seat";
 import { Bearing } from "../view/steady";
+import { spoken } from "../words";
 import type { Demonstrator } from "../world/demonstrator";
 import { LAYER } from "../world/layers";
 import { Board } from "./board";

@@ -1,8 +1,8 @@
 /** A tile for each thing that she can do now. It names the gesture, and gazing at it does the same. */
 
 import { Group, MathUtils, type Ray, Raycaster } from "three";
-import { spoken } from "../panels/elements";
 import type { Choice, Signs } from "../signs";
+import { spoken } from "../words";
 import { Board } from "./board";
 import { Dwell } from "./dwell";
 import { paintTile } from "./lettering";

@@ -1,18 +1,16 @@
 /** What she is shown at each moment of a lesson. */
 
 import type { Her } from "../her";
-import { scoreColour } from "../palette";
+import { scoreColour, tone } from "../palette";
 import type { LessonInfo, LessonResult, Playback, Progress, Score } from "../protocol";
 import type { Card } from "../signs";
-import { countIn, positionAt } from "./clock";
+import { percent, whole } from "../words";
+import { countsLeft, positionAt } from "./clock";
 
 const LISTED = 3;
 const ATTEMPTS = 6;
 const SCORE_LASTS = 1.5; // s
 const NOTICEABLE = 0.12; // s early or late
-
-const percent = (speed: number) => `${Math.round(speed * 100)}%`;
-const whole = (score: number | null | undefined) => (score == null ? "–" : String(Math.round(score)));
 
 function practice({ section, speed, loop }: Playback, lesson: LessonInfo): string {
   return [lesson.sections[section]?.name ?? "Whole lesson", `${percent(speed)} speed`, loop && "looping"]
@@ -65,10 +63,7 @@ function dancing(playback: Playback, lesson: LessonInfo, now: number, latest?: S
     .filter(Boolean)
     .join(" · ");
   const progress = Math.round((50 * Math.max(0, Math.max(position, cue) - start)) / (end - start)) / 50;
-  if (position < cue) {
-    const left = countIn(playback, lesson).filter((beat) => beat > position).length;
-    return { topic, title: "Get ready", figure: left < playback.counts ? String(left + 1) : "", progress };
-  }
+  if (position < cue) return { topic, title: "Get ready", figure: countsLeft(playback, lesson, position), progress };
   const score = latest && !replay && now - latest.time < SCORE_LASTS ? latest : undefined;
   const card = { topic, title: section?.name ?? lesson.title, progress };
   return score
@@ -79,8 +74,9 @@ function dancing(playback: Playback, lesson: LessonInfo, now: number, latest?: S
 export function verdict({ score }: LessonResult, progress?: Progress): string {
   if (score === null) return "I couldn't see enough";
   const scores = progress?.attempts.flatMap((attempt) => attempt.score ?? []) ?? [];
-  if (scores.length > 1 && score >= Math.max(...scores) && score >= 45) return "Your best yet";
-  return score >= 90 ? "Beautiful" : score >= 75 ? "Well danced" : score >= 45 ? "Getting there" : "Keep practising";
+  if (scores.length > 1 && score >= Math.max(...scores) && tone(score) !== "bad") return "Your best yet";
+  if (Math.round(score) >= 90) return "Beautiful";
+  return tone(score) === "good" ? "Well danced" : tone(score) === "warn" ? "Getting there" : "Keep practising";
 }
 
 function outcome(result: LessonResult, lesson: LessonInfo, progress?: Progress): Card {

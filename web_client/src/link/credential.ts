@@ -13,7 +13,7 @@ export function keep(credential: Credential): void {
 }
 
 /** A link that carries this pairing over to the server's name; empty if there is none, or the page is there already. */
-export function linkByName(): string {
+function linkByName(): string {
   const { token, host }: Partial<Credential> = JSON.parse(localStorage.getItem(KEY) ?? "{}");
   if (!token || !host || host === location.hostname) return "";
   return `https://${host}:${location.port}/pair#t=${token}`;

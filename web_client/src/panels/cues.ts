@@ -2,8 +2,9 @@
 
 import type { Gesture, GestureInfo, SceneInfo } from "../protocol";
 import type { Choice } from "../signs";
+import { percent, spoken } from "../words";
 import type { Demonstrator } from "../world/demonstrator";
-import { fill, find, flash, make, spoken } from "./elements";
+import { fill, find, flash, make } from "./elements";
 
 const ROUNDS = 3; // of each demonstration in a guide's tour
 
@@ -36,7 +37,7 @@ export class Cues {
     const card = this.cards.get(name)?.element;
     if (!card) return;
     flash(card, "lit", 1500);
-    card.dataset.made = `${side === "both" ? "" : `${spoken(side)} · `}${Math.round(confidence * 100)}%`;
+    card.dataset.made = `${side === "both" ? "" : `${spoken(side)} · `}${percent(confidence)}`;
     if (name === this.demonstrator.gesture) this.tour();
   }
 

@@ -11,11 +11,6 @@ export function make<K extends keyof HTMLElementTagNameMap>(tag: K, className: s
   return element;
 }
 
-/** "zoom_in" as "Zoom in". */
-export function spoken(name: string): string {
-  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
-}
-
 const timers = new WeakMap<Element, number>();
 
 /** Gives an element a class for a while. */

@@ -2,8 +2,9 @@
 
 import type { Her } from "../her";
 import type { Link } from "../link";
+import { plural, spoken } from "../words";
 import type { Dancer } from "../world/dancer";
-import { fill, find, make, spoken, write } from "./elements";
+import { fill, find, make, write } from "./elements";
 
 const BY_HAND = ["menu", "dancing", "paused"]; // a lesson sets the state itself
 
@@ -42,9 +43,7 @@ export class Header {
     });
 
     const seen = dancers.filter((dancer) => !dancer.lost);
-    const facts = seen.length
-      ? [`${seen.length} dancer${seen.length > 1 ? "s" : ""}`, `${Math.round(seen[0].timeline.rate)} fps`]
-      : [];
+    const facts = seen.length ? [plural(seen.length, "dancer"), `${Math.round(seen[0].timeline.rate)} fps`] : [];
     const name = her.claimed ? her.latest("profile", "")?.name : "";
     write("link", link.live ? [name || "Live", ...facts].join(" · ") : "Not connected");
 

@@ -1,7 +1,8 @@
 /** What is wrong, and what has just been commanded. */
 
 import type { Notice, Signs } from "../signs";
-import { fill, find, make, spoken } from "./elements";
+import { spoken } from "../words";
+import { fill, find, make } from "./elements";
 
 const COMMAND_FOR = 1.8; // s
 

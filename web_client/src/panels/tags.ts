@@ -4,8 +4,9 @@ import { MathUtils, Vector3 } from "three";
 import type { Her } from "../her";
 import type { Hold } from "../protocol";
 import type { Viewpoint } from "../view/viewpoint";
+import { spoken } from "../words";
 import type { Dancer } from "../world/dancer";
-import { fill, find, flash, make, spoken } from "./elements";
+import { fill, find, flash, make } from "./elements";
 
 const OVER_HER_EYES = 0.2; // m
 const point = new Vector3();

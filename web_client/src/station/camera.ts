@@ -2,8 +2,9 @@
 
 import { Link } from "../link";
 import { tabName } from "../link/credential";
-import { find } from "../panels/elements";
+import { find, write } from "../panels/elements";
 import type { FromServer } from "../protocol";
+import { plural } from "../words";
 import { Shutter } from "./shutter";
 
 const LENS = "vr-bridge lens";
@@ -22,6 +23,7 @@ let wanted = false;
 let offline = "";
 let blind = ""; // why the camera gives no picture
 let awake: WakeLockSentinel | undefined;
+let stops = 0; // so that a start which was still waiting for the camera knows that it is no longer wanted
 let waiting = 0; // the callback for the next frame
 
 function receive(message: FromServer): void {
@@ -31,7 +33,7 @@ function receive(message: FromServer): void {
 }
 
 function trouble(text: string): void {
-  offline = text && `${text} This page will reconnect by itself.`;
+  offline = text;
 }
 
 function track(): MediaStreamTrack | undefined {
@@ -39,6 +41,7 @@ function track(): MediaStreamTrack | undefined {
 }
 
 function stop(): void {
+  stops++;
   track()?.stop();
   video.srcObject = null;
   awake?.release();
@@ -47,13 +50,15 @@ function stop(): void {
 async function start(): Promise<void> {
   stop();
   wanted = true;
+  const after = stops;
   const deviceId = localStorage.getItem(LENS);
   const lens = deviceId ? { deviceId: { exact: deviceId } } : { facingMode: "user" }; // so that she sees the screen from her place
   try {
-    video.srcObject = await navigator.mediaDevices.getUserMedia({
+    const stream = await navigator.mediaDevices.getUserMedia({
       video: { ...lens, width: 1280, height: 720, frameRate: 30 },
     });
-    if (!wanted) return stop();
+    if (stops > after) return stream.getVideoTracks()[0].stop();
+    video.srcObject = stream;
     await video.play();
     blind = "";
     video.classList.toggle("selfie", track()?.getSettings().facingMode !== "environment"); // on this screen only
@@ -61,6 +66,7 @@ async function start(): Promise<void> {
     await listLenses();
     awake = await navigator.wakeLock?.request("screen").catch(() => undefined);
   } catch (error) {
+    if (stops > after) return;
     stop();
     wanted = false;
     localStorage.removeItem(LENS); // it may be gone
@@ -85,11 +91,11 @@ async function listLenses(): Promise<void> {
 
 function show(): void {
   const rate = wanted ? shutter.rate : 0;
-  const seen = `${shutter.dancers} dancer${shutter.dancers === 1 ? "" : "s"} in view`;
+  const seen = `${plural(shutter.dancers, "dancer")} in view`;
   const problem = blind || offline || (wanted ? shutter.problem || [...advice.values()].find(Boolean) : "") || "";
   find("state").textContent = rate ? `Sending ${rate} fps · ${seen}` : wanted ? "Not sending" : "Off";
   find("state").classList.toggle("sending", rate > 0);
-  if (find("advice").textContent !== problem) find("advice").textContent = problem;
+  write("advice", problem);
   find("switch").textContent = wanted ? "Stop" : "Start the camera";
   find("welcome").hidden = wanted;
   lenses.hidden = !wanted || lenses.length < 2;

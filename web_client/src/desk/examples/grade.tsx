@@ -1,11 +1,10 @@
 /** What the instructor's graders make of a take. */
 
-import { spoken } from "../../panels/elements";
+import { percent, spoken } from "../../words";
 import type { Graded } from "../bodies";
 import { Empty, Panel } from "../parts/controls";
 import { Awaited, pathTo, useFetched } from "../parts/fetched";
 import { address } from "../session";
-import { percent } from "../words";
 
 const MOST_BARS = 5;
 

@@ -1,13 +1,13 @@
 /** Range of motion and left-right symmetry: within one take, and from take to take. */
 
 import { COLOURS, TEACHER } from "../../palette";
-import { spoken } from "../../panels/elements";
+import { percent, spoken } from "../../words";
 import type { Mobility, Row, Visit } from "../bodies";
 import { Chart, type Point } from "../parts/chart";
 import { Panel } from "../parts/controls";
 import { Awaited, pathTo, useFetched } from "../parts/fetched";
 import { address } from "../session";
-import { clock, day, moment, percent } from "../words";
+import { clock, day, moment } from "../words";
 
 const TITLE = "Range of motion and symmetry";
 

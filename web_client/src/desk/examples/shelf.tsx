@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { Model, Row } from "../bodies";
-import { Button, Destroy, Dialog, Empty, Entry, Field, Form, Heading, Panel, Segments } from "../parts/controls";
+import { Button, Destroy, Dialog, Empty, Entry, Field, Form, Heading, Panel, Segments, Table } from "../parts/controls";
 import { Awaited, pathTo, useFetched } from "../parts/fetched";
 import { startJob } from "../parts/jobs";
 import { Recorder } from "../parts/recorder";
@@ -28,20 +28,11 @@ export function ExamplesView() {
       <div class="beside broad">
         {rows.length ? (
           <Panel title="Takes" about="Attempts at lessons are here too, once you give them a label.">
-            <table>
-              <thead>
-                <tr>
-                  {["When", "Length", "Danced by", "Label", ""].map((heading) => (
-                    <th>{heading}</th>
-                  ))}
-                </tr>
-              </thead>
-              <tbody>
-                {shown.map((row) => (
-                  <Take key={row.id} row={row} />
-                ))}
-              </tbody>
-            </table>
+            <Table headings={["When", "Length", "Danced by", "Label", ""]}>
+              {shown.map((row) => (
+                <Take key={row.id} row={row} />
+              ))}
+            </Table>
             {more}
           </Panel>
         ) : (

@@ -1,6 +1,7 @@
 /** A take written down: its moves, its key poses and a Labanotation staff. */
 
 import { useMemo } from "preact/hooks";
+import { percent } from "../../words";
 import type { Notation } from "../bodies";
 import type { Clip } from "../figure/clip";
 import { type Playhead, showAt, spanStyle } from "../figure/player";
@@ -8,7 +9,6 @@ import { KeyPoses } from "../figure/poses";
 import { Panel } from "../parts/controls";
 import { Awaited, pathTo, useFetched } from "../parts/fetched";
 import { address } from "../session";
-import { percent } from "../words";
 
 export function TranscriptPanel({ id, clip, playhead }: { id: string; clip?: Clip; playhead: Playhead }) {
   const { data, problem } = useFetched<Notation>(pathTo(["attempts", id, "notation"]), { edition: 0 });

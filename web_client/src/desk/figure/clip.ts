@@ -1,22 +1,12 @@
 /** Recorded motion, as serve/desk/clips.py packs it. */
 
 import { decode } from "@msgpack/msgpack";
+import { between } from "../../between";
 import { reach } from "../../link";
 import type { Joints } from "./sketch";
 
 const WIDTH = 22 * 3;
 const LONGEST_GAP = 0.4; // s; in a longer one she was not seen
-
-/** How many of these come at or before `time`. They are in order. */
-export function countUpTo(length: number, timeOf: (index: number) => number, time: number): number {
-  let [low, high] = [0, length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (timeOf(middle) <= time) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
 
 export class Clip {
   private readonly times: Float32Array;
@@ -34,10 +24,8 @@ export class Clip {
   /** Nothing where she was not seen. */
   at(time: number): Joints | undefined {
     const { times, joints } = this;
-    const passed = countUpTo(times.length, (frame) => times[frame], time);
-    const [before, after] = [Math.max(passed - 1, 0), Math.min(passed, times.length - 1)];
+    const [before, after, share] = between(times.length, (frame) => times[frame], time);
     if (!(Math.min(Math.abs(time - times[before]), Math.abs(times[after] - time)) <= LONGEST_GAP / 2)) return;
-    const share = before === after ? 0 : (time - times[before]) / (times[after] - times[before]);
     return Array.from(
       { length: WIDTH },
       (_, n) => (joints[WIDTH * before + n] * (1 - share) + joints[WIDTH * after + n] * share) / 1000,

@@ -3,9 +3,10 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { reach, seconds } from "../../link";
+import { percent } from "../../words";
 import { Button, Segments } from "../parts/controls";
 import { attempt } from "../session";
-import { clock, percent } from "../words";
+import { clock } from "../words";
 
 const DRIFT = 0.08; // s that the music may be off before it is moved
 

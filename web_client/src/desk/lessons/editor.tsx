@@ -2,6 +2,7 @@
 
 import { useRef, useState } from "preact/hooks";
 import { api, seconds } from "../../link";
+import { plural } from "../../words";
 import type { LessonSheet, Plan } from "../bodies";
 import { type Clip, loadClips } from "../figure/clip";
 import { type Playhead, Scrubber, spanStyle, usePlayhead, useTime } from "../figure/player";
@@ -9,7 +10,6 @@ import { ClipCanvas, KeyPoses } from "../figure/poses";
 import { Button, Destroy, Field, Heading, Panel, Segments } from "../parts/controls";
 import { Awaited, pathTo, useFetched } from "../parts/fetched";
 import { address, attempt, change, go, outdate, toast } from "../session";
-import { plural } from "../words";
 import { countAt, join, moveEdge, split, tempoOf } from "./plan";
 import { teachLesson } from "./shelf";
 

@@ -1,13 +1,13 @@
 /** Changes to a lesson's plan. */
 
 import type { Plan } from "../bodies";
+import { countOf } from "../words";
 
 const SHORTEST_SECTION = 0.5; // s
 
 /** The count that has last fallen, from 1 to 8. */
 export function countAt(plan: Plan, time: number): number {
-  const beat = Math.floor(((time - plan.first_beat) * plan.tempo) / 60 + 1e-6);
-  return (((beat % 8) + 8) % 8) + 1;
+  return countOf(Math.floor(((time - plan.first_beat) * plan.tempo) / 60 + 1e-6));
 }
 
 /** Cuts the section at the beat nearest to `time`. Nothing, if that would leave too short a piece. */

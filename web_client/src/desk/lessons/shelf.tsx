@@ -1,12 +1,13 @@
 /** The lessons on offer, and making another. */
 
 import { useState } from "preact/hooks";
+import { plural } from "../../words";
 import { Button, Dialog, Empty, Field, Form, Heading, Segments } from "../parts/controls";
 import { pathTo } from "../parts/fetched";
 import { startJob } from "../parts/jobs";
 import { Recorder } from "../parts/recorder";
 import { address, ask, go, studio } from "../session";
-import { clock, plural } from "../words";
+import { clock } from "../words";
 
 export async function teachLesson(lesson: string): Promise<void> {
   if (await ask({ type: "choose_lesson", lesson })) go("class");

@@ -2,7 +2,7 @@
 
 import { useRef } from "preact/hooks";
 import { BAD } from "../../palette";
-import { spoken } from "../../panels/elements";
+import { spoken } from "../../words";
 import { FigureCanvas } from "../figure/canvas";
 import { ENDS, SKIN, type Sketch, UNSEEN } from "../figure/sketch";
 import { Entry, Score } from "../parts/controls";

@@ -1,11 +1,11 @@
 /** The class as it dances. */
 
 import { useState } from "preact/hooks";
-import { spoken } from "../../panels/elements";
+import { isClapping } from "../../lesson/clock";
+import { plural, spoken } from "../../words";
 import { Button, Choice, Empty, Heading, Panel, Switch } from "../parts/controls";
 import { address, ask, link, studio } from "../session";
 import { Cameras } from "../setup/cameras";
-import { plural } from "../words";
 import { Card, CROWD } from "./card";
 import { DancerDialog, Say } from "./dancer";
 import { Transport } from "./transport";
@@ -60,7 +60,7 @@ function Sound() {
   ];
   if (!options.some(([device]) => device === chosen)) options.push([chosen, "A device that has left"]);
   const { clapAlong } = studio;
-  const clapping = clapAlong?.phase === "playing" && link.now() < clapAlong.time + Math.max(...clapAlong.beats) + 2;
+  const clapping = isClapping(clapAlong, link.now());
   return (
     <Panel title="Sound">
       <Choice
@@ -73,7 +73,7 @@ function Sound() {
         {clapping ? "Stop the clap-along" : "Clap-along"}
       </Button>
       <p class="quiet" role="status">
-        {clapping ? clapAlong.text : outcome()}
+        {clapping ? clapAlong?.text : outcome()}
       </p>
     </Panel>
   );

@@ -1,10 +1,11 @@
 /** Running the class's lesson. */
 
-import { positionAt } from "../../lesson/clock";
+import { countsLeft, positionAt } from "../../lesson/clock";
 import type { LessonInfo, Playback } from "../../protocol";
+import { percent } from "../../words";
 import { Button, Choice, Switch } from "../parts/controls";
 import { address, ask, link, studio } from "../session";
-import { clock, percent } from "../words";
+import { clock } from "../words";
 
 const SPEEDS = [0.5, 0.6, 0.75, 0.9, 1, 1.25];
 
@@ -86,9 +87,7 @@ function Timeline({ lesson, playback }: { lesson: LessonInfo; playback: Playback
         <i style={{ left: share(playback.start), width: share(at - playback.start) }} />
       </div>
       <span class="time">
-        {counting
-          ? `Count in: ${Math.ceil(((playback.cue - position) * lesson.tempo) / 60)}`
-          : `${clock(at)} / ${clock(lesson.duration)}`}
+        {counting ? `Count in: ${countsLeft(playback, lesson, position)}` : `${clock(at)} / ${clock(lesson.duration)}`}
       </span>
     </div>
   );

@@ -1,7 +1,7 @@
 /** What is asked of one dancer. */
 
-import { spoken } from "../../panels/elements";
 import type { Level, Limb } from "../../protocol";
+import { spoken } from "../../words";
 import { Segments } from "./controls";
 
 const LEVELS: Level[] = ["beginner", "intermediate", "advanced"];

@@ -2,7 +2,8 @@
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { tone } from "../words";
+import { tone } from "../../palette";
+import { whole } from "../../words";
 
 interface Parent {
   children?: ComponentChildren;
@@ -46,6 +47,21 @@ export function Empty({ title, children }: Parent & { title: string }) {
       <h2>{title}</h2>
       <p>{children}</p>
     </div>
+  );
+}
+
+export function Table({ headings, children }: Parent & { headings: string[] }) {
+  return (
+    <table>
+      <thead>
+        <tr>
+          {headings.map((heading) => (
+            <th>{heading}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>{children}</tbody>
+    </table>
   );
 }
 
@@ -108,7 +124,7 @@ export function Button(props: Parent & { kind?: string; disabled?: boolean; titl
 }
 
 export function Score({ value, large }: { value: number | null | undefined; large?: boolean }) {
-  return <b class={`score ${tone(value)} ${large ? "large" : ""}`}>{value == null ? "–" : Math.round(value)}</b>;
+  return <b class={`score ${tone(value)} ${large ? "large" : ""}`}>{whole(value)}</b>;
 }
 
 interface Entering {

@@ -1,6 +1,7 @@
 /** Recording a take from the camera. */
 
 import { useEffect, useState } from "preact/hooks";
+import { secondsLeft } from "../../lesson/clock";
 import { FigureCanvas } from "../figure/canvas";
 import { type Body, nameOf } from "../live/studio";
 import { ask, link, studio } from "../session";
@@ -70,12 +71,13 @@ export function Recorder({ music, onSaved }: { music?: File; onSaved(take: strin
 
   useEffect(() => endRecording, []);
 
-  const run = recording ? link.now() - recording.time : 0;
-  const left = Math.max(1, Math.ceil((recording?.seconds ?? 0) - run));
+  let words = "";
+  if (recording?.phase === "counting") words = secondsLeft(recording, link.now());
+  if (recording?.phase === "recording") words = `● ${clock(link.now() - recording.time)}`;
   return (
     <>
       {!busy && picker}
-      <Prompter body={body} words={phase === "counting" ? `${left}` : phase === "recording" ? `● ${clock(run)}` : ""} />
+      <Prompter body={body} words={words} />
       {phase === "failed" && <p class="bad">{recording?.text}</p>}
       {busy ? (
         <Button kind="primary" onClick={endRecording}>

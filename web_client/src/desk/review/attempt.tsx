@@ -1,7 +1,7 @@
 /** One attempt or take. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import { spoken } from "../../panels/elements";
+import { percent, spoken } from "../../words";
 import type { Assessment, Indices, Review, Row } from "../bodies";
 import { GradePanel } from "../examples/grade";
 import { TakeMobility } from "../examples/mobility";
@@ -9,10 +9,10 @@ import { TranscriptPanel } from "../examples/transcript";
 import { type Clips, loadClips } from "../figure/clip";
 import { type Playhead, showAt, usePlayhead } from "../figure/player";
 import { NewLesson } from "../lessons/shelf";
-import { Button, Destroy, Entry, Field, Heading, Panel, Score, Segments } from "../parts/controls";
+import { Button, Destroy, Entry, Field, Heading, Panel, Score, Segments, Table } from "../parts/controls";
 import { Awaited, pathTo, useFetched } from "../parts/fetched";
 import { address, change, go, toast } from "../session";
-import { lateness, moment, percent } from "../words";
+import { lateness, moment } from "../words";
 import { Replay } from "./replay";
 import { Filing, passageOf, revise } from "./table";
 
@@ -180,38 +180,29 @@ function Sections({ assessment, playhead }: { assessment: Assessment; playhead: 
   );
   return (
     <Panel title="Section by section" about="The last four columns are her distance from the teacher: moving / held.">
-      <table>
-        <thead>
+      <Table
+        headings={["Section", "Score", "Shape", "Timing", "To fix", "Joint angles", "Centre time", "Duration", "Speed"]}
+      >
+        {assessment.sections.map(({ name, start, status, held, moving, wrong_limbs, ...scores }) => (
           <tr>
-            {["Section", "Score", "Shape", "Timing", "To fix", "Joint angles", "Centre time", "Duration", "Speed"].map(
-              (heading) => (
-                <th>{heading}</th>
-              ),
-            )}
+            <th>
+              <button type="button" class="link" onClick={() => showAt(playhead, start)}>
+                {name}
+              </button>
+            </th>
+            {[scores.score, scores.shape, scores.timing].map((value) => (
+              <td>
+                <Score value={value} />
+              </td>
+            ))}
+            <td>{STATUSES[status] || spoken([...wrong_limbs, lateness(scores.late_ms)].join(", "))}</td>
+            {index(held, moving, (each) => `${Math.round(each.angle_degrees)}°`)}
+            {index(held, moving, (each) => signed(each.centre_ms))}
+            {index(held, moving, (each) => signed(each.duration_ms))}
+            {index(held, moving, (each) => `${Math.round(each.velocity_degrees_per_s)}°/s`)}
           </tr>
-        </thead>
-        <tbody>
-          {assessment.sections.map(({ name, start, status, held, moving, wrong_limbs, ...scores }) => (
-            <tr>
-              <th>
-                <button type="button" class="link" onClick={() => showAt(playhead, start)}>
-                  {name}
-                </button>
-              </th>
-              {[scores.score, scores.shape, scores.timing].map((value) => (
-                <td>
-                  <Score value={value} />
-                </td>
-              ))}
-              <td>{STATUSES[status] || spoken([...wrong_limbs, lateness(scores.late_ms)].join(", "))}</td>
-              {index(held, moving, (each) => `${Math.round(each.angle_degrees)}°`)}
-              {index(held, moving, (each) => signed(each.centre_ms))}
-              {index(held, moving, (each) => signed(each.duration_ms))}
-              {index(held, moving, (each) => `${Math.round(each.velocity_degrees_per_s)}°/s`)}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+        ))}
+      </Table>
     </Panel>
   );
 }

@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { api } from "../../link";
 import { COLOURS, TEACHER } from "../../palette";
-import { spoken } from "../../panels/elements";
+import { plural, spoken } from "../../words";
 import type { Pupil, Row } from "../bodies";
 import { MobilityHistory } from "../examples/mobility";
 import { AllowanceFields } from "../parts/allowance";
@@ -11,7 +11,7 @@ import { Chart, Sparkline } from "../parts/chart";
 import { Button, Choice, Destroy, Dialog, Empty, Entry, Field, Heading, Panel, Score } from "../parts/controls";
 import { Awaited, pathTo, useFetched } from "../parts/fetched";
 import { address, attempt, change, go, outdate } from "../session";
-import { day, moment, plural } from "../words";
+import { day, moment } from "../words";
 import { Reports } from "./class";
 import { AttemptTable, passageOf } from "./table";
 

@@ -1,10 +1,10 @@
 /** Where a class goes wrong: by count and limb, and by dancer and section. */
 
-import { spoken } from "../../panels/elements";
+import { tone } from "../../palette";
+import { percent, plural, spoken, whole } from "../../words";
 import type { Beat, HeatMap, Passage } from "../bodies";
 import { Panel, Score } from "../parts/controls";
 import { address } from "../session";
-import { percent, plural, tone } from "../words";
 
 const WORST_NAMED = 3;
 const STATUSES: Record<string, string> = { missing: "Missed", out_of_order: "Out of order" };
@@ -96,7 +96,7 @@ export function Heat({ heat }: { heat: HeatMap }) {
 function Cell({ passage: { attempt, status, score } }: { passage: Passage }) {
   return (
     <a class={`cell ${tone(score)}`} href={address("attempts", attempt)} title="Replay">
-      {STATUSES[status] ?? (score === null ? "–" : Math.round(score))}
+      {STATUSES[status] ?? whole(score)}
     </a>
   );
 }

@@ -1,31 +1,31 @@
 /** An attempt over its reference, with the wrong limbs coloured. */
 
 import { useMemo, useState } from "preact/hooks";
+import { between } from "../../between";
 import { BAD, TEACHER } from "../../palette";
-import { spoken } from "../../panels/elements";
+import { spoken } from "../../words";
 import { type Assessment, type Count, WRONG } from "../bodies";
 import { FigureCanvas } from "../figure/canvas";
-import { type Clips, countUpTo } from "../figure/clip";
+import type { Clips } from "../figure/clip";
 import { type Playhead, Scrubber, spanStyle, useTime } from "../figure/player";
 import { LIMBS, type Limb, SKIN, type Sketch, UNSEEN } from "../figure/sketch";
 import { Switch } from "../parts/controls";
-import { lateness } from "../words";
+import { countOf, lateness } from "../words";
 
 const APART = 0.75; // m to each side
 
 const colourOf = (error: number | null | undefined) => (error == null ? UNSEEN : error > WRONG ? BAD : SKIN);
 
 function countAt(counts: Count[], time: number): Count | undefined {
-  const count = counts[countUpTo(counts.length, (n) => counts[n].start, time) - 1];
+  const count = counts.findLast(({ start }) => start <= time);
   return count && time <= count.end ? count : undefined;
 }
 
 /** The moment of her take at which she danced `time` of the lesson. */
 function inStep(counts: Count[], speed: number, time: number): number {
-  const passed = countUpTo(counts.length, (n) => counts[n].start, time);
-  const [before, after] = [counts[Math.max(passed - 1, 0)], counts[Math.min(passed, counts.length - 1)]];
-  const share = before === after ? 0 : (time - before.start) / (after.start - before.start);
-  return time + (((before?.late_ms ?? 0) * (1 - share) + (after?.late_ms ?? 0) * share) * speed) / 1000;
+  const [before, after, share] = between(counts.length, (count) => counts[count].start, time);
+  const late = (counts[before]?.late_ms ?? 0) * (1 - share) + (counts[after]?.late_ms ?? 0) * share;
+  return time + (late * speed) / 1000;
 }
 
 /** The stretches in which a limb was wrong or unseen. */
@@ -106,8 +106,7 @@ function Caption({ clips, assessment, counts, playhead }: Props & { counts: Coun
     <div class="caption">
       {count && (
         <b>
-          {assessment?.sections.find((each) => each.section === count.section)?.name}, count{" "}
-          {(((count.beat % 8) + 8) % 8) + 1}
+          {assessment?.sections.find((each) => each.section === count.section)?.name}, count {countOf(count.beat)}
         </b>
       )}
       <span>{clips.dancer?.at(time) ? lateness(count?.late_ms) : "She was not seen here"}</span>

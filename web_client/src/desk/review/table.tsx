@@ -1,11 +1,12 @@
 /** A list of attempts, newest first. */
 
 import { useState } from "preact/hooks";
+import { percent } from "../../words";
 import type { Row } from "../bodies";
-import { Button, Entry, Score } from "../parts/controls";
+import { Button, Entry, Score, Table } from "../parts/controls";
 import { pathTo } from "../parts/fetched";
 import { address, change } from "../session";
-import { lateness, moment, percent } from "../words";
+import { lateness, moment } from "../words";
 
 const PAGE = 25;
 
@@ -48,35 +49,26 @@ export function AttemptTable({ rows, about }: { rows: Row[]; about: "Dancer" | "
   const { shown, more } = usePaged(rows);
   return (
     <>
-      <table>
-        <thead>
-          <tr>
-            {[about, "When", "Danced", "Score", "Timing", "Your mark", "Note", ""].map((heading) => (
-              <th>{heading}</th>
-            ))}
+      <Table headings={[about, "When", "Danced", "Score", "Timing", "Your mark", "Note", ""]}>
+        {shown.map((row) => (
+          <tr key={row.id}>
+            <th class="clipped">{about === "Lesson" ? row.title : <Dancer row={row} />}</th>
+            <td class="whole">{moment(row.date)}</td>
+            <td>{passageOf(row)}</td>
+            <td>
+              <Score value={row.score} />
+            </td>
+            <td class="whole">{row.score === null ? "Could not see" : lateness(row.late_ms)}</td>
+            <td>{row.mark}</td>
+            <td class="quiet clipped">{row.note}</td>
+            <td>
+              <a class="button" href={address("attempts", row.id)}>
+                Replay
+              </a>
+            </td>
           </tr>
-        </thead>
-        <tbody>
-          {shown.map((row) => (
-            <tr key={row.id}>
-              <th class="clipped">{about === "Lesson" ? row.title : <Dancer row={row} />}</th>
-              <td class="whole">{moment(row.date)}</td>
-              <td>{passageOf(row)}</td>
-              <td>
-                <Score value={row.score} />
-              </td>
-              <td class="whole">{row.score === null ? "Could not see" : lateness(row.late_ms)}</td>
-              <td>{row.mark}</td>
-              <td class="quiet clipped">{row.note}</td>
-              <td>
-                <a class="button" href={address("attempts", row.id)}>
-                  Replay
-                </a>
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+        ))}
+      </Table>
       {more}
     </>
   );

@@ -2,9 +2,9 @@
 
 import { useState } from "preact/hooks";
 import { reach } from "../../link";
-import { spoken } from "../../panels/elements";
 import type { CameraReport } from "../../protocol";
-import { Panel, Switch } from "../parts/controls";
+import { spoken } from "../../words";
+import { Panel, Switch, Table } from "../parts/controls";
 import { useFetched } from "../parts/fetched";
 import { address, link } from "../session";
 
@@ -57,20 +57,11 @@ function Stages({ camera }: { camera: CameraReport }) {
       <h3>
         {spoken(camera.name)} <span class="quiet">{camera.size.join(" × ")}</span>
       </h3>
-      <table>
-        <thead>
-          <tr>
-            <th>Stage</th>
-            <th>Frames a second</th>
-            <th>Milliseconds</th>
-          </tr>
-        </thead>
-        <tbody>
-          {camera.stages.map(({ name, fps, ms }) => line(spoken(name), fps, ms))}
-          {line("Camera to server, in all", camera.fps, camera.delay_ms)}
-          {line("Server to this desk", undefined, 500 * link.roundTrip)}
-        </tbody>
-      </table>
+      <Table headings={["Stage", "Frames a second", "Milliseconds"]}>
+        {camera.stages.map(({ name, fps, ms }) => line(spoken(name), fps, ms))}
+        {line("Camera to server, in all", camera.fps, camera.delay_ms)}
+        {line("Server to this desk", undefined, 500 * link.roundTrip)}
+      </Table>
     </>
   );
 }

@@ -1,12 +1,12 @@
 /** Inviting and revoking headsets, cameras and other desks. */
 
 import { useState } from "preact/hooks";
-import { spoken } from "../../panels/elements";
 import type { Invitation, PairedDevice, Role } from "../../protocol";
+import { plural, spoken } from "../../words";
 import { Button, Destroy, Heading, Panel, Segments } from "../parts/controls";
 import { pathTo, useFetched } from "../parts/fetched";
 import { change, studio } from "../session";
-import { moment, plural } from "../words";
+import { moment } from "../words";
 import { Cameras } from "./cameras";
 
 const ROLES: Record<Role, string> = {

@@ -1,8 +1,9 @@
 /** The gestures that the server knows, and teaching another. */
 
 import { useState } from "preact/hooks";
-import { spoken } from "../../panels/elements";
-import { Button, Destroy, Dialog, Field, Form, Heading, Panel, Segments, Switch } from "../parts/controls";
+import { secondsLeft } from "../../lesson/clock";
+import { spoken } from "../../words";
+import { Button, Destroy, Dialog, Field, Form, Heading, Panel, Segments, Switch, Table } from "../parts/controls";
 import { pathTo, useFetched } from "../parts/fetched";
 import { Prompter, useBody } from "../parts/recorder";
 import { ask, change, link, studio } from "../session";
@@ -24,44 +25,30 @@ export function GesturesView() {
         </Button>
       </Heading>
       <Panel title="What the server knows" about="A gesture lights up here when somebody makes it.">
-        <table>
-          <thead>
-            <tr>
-              <th>Gesture</th>
-              <th>How to do it</th>
-              <th>What it can do</th>
-              <th />
-            </tr>
-          </thead>
-          <tbody>
-            {gestures
-              .toSorted((a, b) => Number(taught.includes(b.name)) - Number(taught.includes(a.name)))
-              .map(({ name, how, held, on }) => (
-                <tr key={name} class={made.some((g) => g.name === name && link.now() - g.time < 2) ? "lit" : ""}>
-                  <th>
-                    <Switch on={on} onChange={(on) => ask({ type: "switch_gestures", on, names: [name] })}>
-                      {spoken(name)}
-                    </Switch>
-                  </th>
-                  <td>
-                    {how} {held && <span class="chip">held</span>}
-                  </td>
-                  <td class="quiet">{commands(name).join(", ")}</td>
-                  <td>
-                    {taught.includes(name) && (
-                      <Destroy
-                        label="Remove"
-                        what={name}
-                        onSure={() => change("DELETE", pathTo(["gestures"], { name }))}
-                      >
-                        The server forgets it, and it would have to be taught again.
-                      </Destroy>
-                    )}
-                  </td>
-                </tr>
-              ))}
-          </tbody>
-        </table>
+        <Table headings={["Gesture", "How to do it", "What it can do", ""]}>
+          {gestures
+            .toSorted((a, b) => Number(taught.includes(b.name)) - Number(taught.includes(a.name)))
+            .map(({ name, how, held, on }) => (
+              <tr key={name} class={made.some((g) => g.name === name && link.now() - g.time < 2) ? "lit" : ""}>
+                <th>
+                  <Switch on={on} onChange={(on) => ask({ type: "switch_gestures", on, names: [name] })}>
+                    {spoken(name)}
+                  </Switch>
+                </th>
+                <td>
+                  {how} {held && <span class="chip">held</span>}
+                </td>
+                <td class="quiet">{commands(name).join(", ")}</td>
+                <td>
+                  {taught.includes(name) && (
+                    <Destroy label="Remove" what={name} onSure={() => change("DELETE", pathTo(["gestures"], { name }))}>
+                      The server forgets it, and it would have to be taught again.
+                    </Destroy>
+                  )}
+                </td>
+              </tr>
+            ))}
+        </Table>
       </Panel>
       {teaching && <Teach taught={taught} onClose={() => teach(false)} />}
     </>
@@ -113,8 +100,8 @@ function Teach({ taught, onClose }: { taught: string[]; onClose(): void }) {
       </Dialog>
     );
   }
-  const left = Math.max(1, Math.ceil(teaching.time + teaching.seconds - link.now()));
-  const words = { counting: `${left}`, recording: "Go!", learning: "", done: "✓", failed: "" }[teaching.phase];
+  const left = secondsLeft(teaching, link.now());
+  const words = { counting: left, recording: "Go!", learning: "", done: "✓", failed: "" }[teaching.phase];
   return (
     <Dialog title={`Teaching ${teaching.name}`} onClose={close}>
       <Prompter body={body} words={words} />
