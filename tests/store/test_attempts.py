@@ -140,6 +140,6 @@ def test_an_attempt_keeps_its_edition_of_a_lesson_that_is_edited_and_deleted(rec
     assert not lessons.edition_path(revision).exists()
 
 
-@pytest.mark.parametrize(("title", "name"), [("../Café ../Olé", "cafe-ole"), ("踊り", "lesson"), ("NUL", "nul-lesson")])
+@pytest.mark.parametrize(("title", "name"), [("../Café ../Olé", "cafe-ole"), ("踊り", "lesson"), ("NUL", "nul-2")])
 def test_any_title_gives_a_plain_name(short_lesson, title, name):
     assert lessons.add_lesson(replace(short_lesson, title=title)) == name

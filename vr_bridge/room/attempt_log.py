@@ -174,7 +174,7 @@ class AttemptLog:
             self._recalled = wanted
             if lesson:
                 job = partial(list_attempts, self._who.person, lesson, _RECALLED)
-                self._context.chores.later(job, partial(self._show_progress, wanted))
+                self._context.chores.on_disk(job, partial(self._show_progress, wanted))
 
     def _show_progress(self, wanted: tuple[str, str, str], attempts: list[Attempt]) -> None:
         if wanted == self._recalled and not self._gone:

@@ -8,6 +8,10 @@ Outcome = TypeVar("Outcome")
 Failed: TypeAlias = Callable[[str], object]
 
 
+def ignore(_: object) -> None:
+    """For an outcome or a failure that nobody needs."""
+
+
 class Chore(NamedTuple):
     """Whoever runs `job` then calls, on the room's thread, `then` with its outcome or `failed` with the reason."""
 
@@ -25,11 +29,11 @@ class Chores:
         self.trouble = trouble
         self.attended = False  # whether anybody is doing the chores
 
-    def later(
-        self, job: Callable[[], Outcome], then: Callable[[Outcome], object] = id, failed: Failed | None = None
+    def on_disk(
+        self, job: Callable[[], Outcome], then: Callable[[Outcome], object] = ignore, failed: Failed | None = None
     ) -> None:
         self.disk.append(Chore(job, then, failed or self.trouble))
 
-    def aside(self, job: Callable[[], Outcome], then: Callable[[Outcome], object], failed: Failed) -> None:
+    def in_worker(self, job: Callable[[], Outcome], then: Callable[[Outcome], object], failed: Failed) -> None:
         """The job must survive pickling."""
         self.slow.append(Chore(job, then, failed))

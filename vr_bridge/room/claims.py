@@ -116,7 +116,7 @@ class Claims:
 
         using = {device for device, body in self.bodies().items() if body.person == person.id or body.dancer == dancer}
         if idle := [d for d, headset in register.headsets.items() if person.id in headset.people and d not in using]:
-            self._context.chores.later(partial(is_unused, person.id), partial(unlink, idle))
+            self._context.chores.on_disk(partial(is_unused, person.id), partial(unlink, idle))
 
     def succeed(self, old: str, new: str) -> None:
         for claimant in self.claimants.values():

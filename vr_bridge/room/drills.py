@@ -151,7 +151,7 @@ class Teaching:
             else:
                 self._phase = "learning"
                 self._tell(phase="learning", text="Thank you. Learning it now.")
-                self._chores.aside(partial(_learn, request, self._examples), self._keep, self._fail)
+                self._chores.in_worker(partial(_learn, request, self._examples), self._keep, self._fail)
 
     def stop(self, now: float) -> None:
         self._fail("Teaching was stopped.")
@@ -167,7 +167,7 @@ class Teaching:
         gesture, warnings = learned
         if not self.over:
             done = partial(self._end, phase="done", text=f"Learned {gesture.name}.", warnings=warnings)
-            self._chores.later(partial(keep_taught, gesture), lambda _: done(), self._fail)
+            self._chores.on_disk(partial(keep_taught, gesture), lambda _: done(), self._fail)
 
     def _fail(self, reason: str) -> None:
         self._end(phase="failed", text=reason)

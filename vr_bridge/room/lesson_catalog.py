@@ -7,16 +7,19 @@ from pathlib import Path
 from vr_bridge.errors import BridgeError, not_among
 from vr_bridge.formats.lesson import MUSIC_TYPE, Lesson
 from vr_bridge.protocol import LessonInfo, SectionInfo
-from vr_bridge.room.chores import Chores, Failed
+from vr_bridge.room.chores import Chores, Failed, ignore
 from vr_bridge.store.lessons import edition_path, lessons_folder, load_file, revision_of
 
 
+def sections_of(lesson: Lesson) -> list[SectionInfo]:
+    return [SectionInfo(section.name, float(section.start), float(section.end)) for section in lesson.sections]
+
+
 def describe(name: str, lesson: Lesson) -> LessonInfo:
-    sections = [SectionInfo(section.name, float(section.start), float(section.end)) for section in lesson.sections]
     beats = float(lesson.tempo), float(lesson.first_beat)
     music = MUSIC_TYPE if lesson.music else ""
     return LessonInfo(
-        name, lesson.title, lesson.duration, *beats, sections, lesson.mirrored, music, revision_of(lesson)
+        name, lesson.title, lesson.duration, *beats, sections_of(lesson), lesson.mirrored, music, revision_of(lesson)
     )
 
 
@@ -83,5 +86,5 @@ class LessonCatalog:
     def _load(self, revision: str, meanwhile: Lesson | None) -> None:
         if path := self.path(revision):
             self._loaded[revision] = meanwhile
-            failed = self._trouble if meanwhile is None else id
-            self._chores.later(partial(load_file, path), partial(self._loaded.__setitem__, revision), failed)
+            failed = self._trouble if meanwhile is None else ignore
+            self._chores.on_disk(partial(load_file, path), partial(self._loaded.__setitem__, revision), failed)

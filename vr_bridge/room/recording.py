@@ -1,7 +1,6 @@
 """One attempt, from its count-in to its result, or one take. It reaches the disk as she dances."""
 
 import math
-import secrets
 import time
 from collections.abc import Callable
 from functools import partial
@@ -15,9 +14,11 @@ from vr_bridge.coach.assessment import Assessment, LiveScore
 from vr_bridge.coach.live import LiveScorer
 from vr_bridge.coach.terms import Play
 from vr_bridge.room import playback as clock
+from vr_bridge.room.chores import ignore
 from vr_bridge.room.context import Context
 from vr_bridge.store import recorder
 from vr_bridge.store.attempts import Attempt
+from vr_bridge.store.ids import new_id
 from vr_bridge.store.takes import pack
 
 FLUSH = 0.4  # s between writes
@@ -33,7 +34,7 @@ class Recording:
     def __init__(self, context: Context, attempt: Attempt, origin: float, done: Callable[["Recording"], None]) -> None:
         self.attempt = replace(
             attempt,
-            id=secrets.token_hex(8),
+            id=new_id(),
             date=time.time() + origin - context.clock(),
             station=context.station,
             class_name=context.class_name,
@@ -119,22 +120,22 @@ class Recording:
         self._write(partial(recorder.end, attempt))
         if self._lesson:
             job = partial(recorder.assess, attempt, frames, self._lesson)
-            self._context.chores.aside(job, self._scored, self._context.chores.trouble)
+            self._context.chores.in_worker(job, self._scored, self._context.chores.trouble)
         else:  # also if its lesson never came over the bus: it is kept with no score
             self._scored(None)
         self._frames, self._lesson, self._scorer = bytearray(), None, None
 
     def discard(self) -> None:
-        self.over, self._done = True, lambda _: None
+        self.over, self._done = True, ignore
         if self._begun:
-            self._context.chores.later(partial(recorder.discard, self.attempt.id))
+            self._context.chores.on_disk(partial(recorder.discard, self.attempt.id))
 
     def file_under(self, person: str, guess: str) -> bool:
         """Whether that changes anything."""
         if changed := (person, guess) != (self.attempt.person, self.attempt.guess):
             self.attempt = replace(self.attempt, person=person, guess=guess)
             if self._begun:
-                self._context.chores.later(partial(recorder.refile, self.attempt.id, person, guess), failed=id)
+                self._context.chores.on_disk(partial(recorder.refile, self.attempt.id, person, guess), failed=ignore)
         return changed
 
     def _add(self, now: float, pose: Pose | None) -> None:
@@ -163,9 +164,11 @@ class Recording:
             self._begun, begin = True, partial(recorder.begin, replace(self.attempt, plays=self._own_plays()))
             self._write(begin, lambda _: None if self.trouble else self._context.notify("storage", ""))
             if self._lesson:
-                self._context.chores.aside(partial(recorder.get_ready, self.attempt.revision, self._lesson), id, id)
+                self._context.chores.in_worker(
+                    partial(recorder.get_ready, self.attempt.revision, self._lesson), ignore, ignore
+                )
 
-    def _write(self, job: Callable[[], None], then: Callable[[None], object] = id) -> None:
+    def _write(self, job: Callable[[], None], then: Callable[[None], object] = ignore) -> None:
         def unless_broken() -> None:
             """On the disk's thread, so that nothing is appended behind a frame that was only half written."""
             if not self.trouble:
@@ -178,9 +181,9 @@ class Recording:
         def failed(reason: str) -> None:
             self._context.notify("storage", f"{reason} {NOT_RECORDING}")
 
-        self._context.chores.later(unless_broken, then, failed)
+        self._context.chores.on_disk(unless_broken, then, failed)
 
     def _scored(self, assessment: Assessment | None) -> None:
         self.assessment = assessment
         job = partial(recorder.finish, self.attempt.id, assessment)
-        self._context.chores.later(job, lambda _: self._done(self), lambda _: self._done(self))
+        self._context.chores.on_disk(job, lambda _: self._done(self), lambda _: self._done(self))

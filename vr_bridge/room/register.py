@@ -1,6 +1,5 @@
 """The room's copy of what the store knows of dancers and devices. Changes made here are written behind."""
 
-import hashlib
 import re
 import statistics
 from collections.abc import Callable, Collection
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 
 from vr_bridge.room.chores import Chores
 from vr_bridge.store import people
+from vr_bridge.store.ids import id_of
 from vr_bridge.store.people import Headset, Person
 
 MOST_NAMES = 50  # for one device
@@ -28,7 +28,7 @@ class Entries(NamedTuple):
 
 def guest(device: str) -> Person:
     """Whom a headset dances as until it is given a name."""
-    return Person(f"Guest {hashlib.sha256(device.encode()).hexdigest()[:6].upper()}")
+    return Person(f"Guest {id_of(device, 6).upper()}")
 
 
 def is_guest(person: Person) -> bool:
@@ -56,7 +56,7 @@ class Register:
     def reload(self) -> None:
         """Take up what the desk or another process has changed."""
         writes = self._writes
-        self._chores.later(Entries.load, lambda stored: self.take_up(stored) if self._writes == writes else None)
+        self._chores.on_disk(Entries.load, lambda stored: self.take_up(stored) if self._writes == writes else None)
 
     def take_up(self, stored: Entries) -> None:
         """Only what has changed on the disk, so that what a full disk refused is still known for the evening."""
@@ -126,7 +126,7 @@ class Register:
 
         if nobody.id in self.people:
             self.keep(nobody)
-            self._chores.later(partial(people.is_unused, nobody.id), drop)
+            self._chores.on_disk(partial(people.is_unused, nobody.id), drop)
 
     def set_boundary(self, device: str, corners: list[tuple[float, float]]) -> None:
         self._change(device, boundary=tuple(corners))
@@ -157,4 +157,4 @@ class Register:
 
         self._writes += 1
         self._unwritten[what] = job
-        self._chores.later(write_latest)
+        self._chores.on_disk(write_latest)

@@ -13,7 +13,7 @@ from typing import Any
 
 from vr_bridge.errors import BridgeError
 from vr_bridge.protocol import LessonInfo
-from vr_bridge.room.chores import Chore
+from vr_bridge.room.chores import Chore, ignore
 from vr_bridge.room.lesson_catalog import describe
 from vr_bridge.room.register import Entries
 from vr_bridge.room.room import TICK
@@ -60,7 +60,7 @@ class _RoomLoop:
             self._room.context.register.take_up(Entries.load())
         except BridgeError as error:
             self._room.notify("storage", str(error))
-        self._chores.later(recorder.orphans, self._adopt)
+        self._chores.on_disk(recorder.orphans, self._recover)
         self._room.wake = self._woken.set
         watching = asyncio.create_task(self._watch())
         try:
@@ -121,9 +121,9 @@ class _RoomLoop:
         except Exception:
             _log.exception("The room has failed through a fault in vr-bridge, and goes on.")
 
-    def _adopt(self, orphans: Sequence[str]) -> None:
+    def _recover(self, orphans: Sequence[str]) -> None:
         for orphan in orphans:
-            self._chores.aside(partial(recorder.recover, orphan), id, self._chores.trouble)
+            self._chores.in_worker(partial(recorder.recover, orphan), ignore, self._chores.trouble)
 
     async def _watch(self) -> None:
         lessons = None
@@ -144,9 +144,9 @@ class _RoomLoop:
         if found != self._database or any(time.time() - stamp.modified / 1e9 < SETTLED for stamp in found):
             self._database = found
             room.context.register.reload()
-            self._chores.later(partial(people.take_departures, bool(room.bus)), self._part)
+            self._chores.on_disk(partial(people.take_departures, bool(room.bus)), self._depart)
 
-    def _part(self, departures: Sequence[people.Departure]) -> None:
+    def _depart(self, departures: Sequence[people.Departure]) -> None:
         for departure in departures:
             self._room.succeed(*departure)
 

@@ -1,8 +1,8 @@
 """Every attempt at a lesson, and every take that was recorded on request."""
 
+import dataclasses
 import sqlite3
 from collections.abc import Callable, Sequence
-from dataclasses import replace as revise
 from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
@@ -90,7 +90,7 @@ def on_lesson_clock(attempt: Attempt) -> Motion:
         during = (play.at <= take.times) & (take.times <= play.until)
         times[during] = play.start + (take.times[during] - play.at) * play.speed
     rising = times > np.fmax.accumulate(np.r_[-np.inf, times[:-1]])[: len(times)]
-    return revise(take, times=times)[rising]
+    return dataclasses.replace(take, times=times)[rising]
 
 
 def add_attempt(attempt: Attempt, assessment: Assessment | None = None) -> bool:
@@ -182,20 +182,15 @@ def _find(database: sqlite3.Connection, attempt: str) -> Attempt:
 
 
 def _put(database: sqlite3.Connection, attempt: Attempt, assessment: Assessment | None = None) -> None:
-    encode = msgspec.json.Encoder(enc_hook=float).encode
     database.execute(
         "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?) "
         "ON CONFLICT (id) DO UPDATE SET (person, guess, stage, record) = "
         "(excluded.person, excluded.guess, excluded.stage, excluded.record)",
-        [
-            attempt.id,
-            attempt.person,
-            attempt.guess,
-            attempt.lesson,
-            attempt.date,
-            attempt.stage,
-            encode(attempt).decode(),
-        ],
+        [attempt.id, attempt.person, attempt.guess, attempt.lesson, attempt.date, attempt.stage, _json(attempt)],
     )
     if assessment:
-        database.execute("REPLACE INTO assessments VALUES (?, ?)", [attempt.id, encode(assessment).decode()])
+        database.execute("REPLACE INTO assessments VALUES (?, ?)", [attempt.id, _json(assessment)])
+
+
+def _json(record: Attempt | Assessment) -> str:
+    return msgspec.json.encode(record, enc_hook=float).decode()

@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from vr_bridge.errors import BridgeError
-from vr_bridge.formats.atomic import replacing
+from vr_bridge.store.files import write_private
 from vr_bridge.store.pairing import pairing_folder
 
 LIFETIME = datetime.timedelta(days=800)  # Apple's systems refuse more than 825
@@ -107,6 +107,4 @@ def _issue(path: Path, key: rsa.RSAPrivateKey, hosts: Sequence[str]) -> None:
         .sign(key, hashes.SHA256())
     )
     secret = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, serialization.NoEncryption())
-    with replacing(path) as draft:
-        draft.chmod(0o600)
-        draft.write_bytes(certificate.public_bytes(Encoding.PEM) + secret)
+    write_private(path, certificate.public_bytes(Encoding.PEM) + secret)

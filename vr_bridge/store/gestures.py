@@ -1,11 +1,12 @@
 """The user's taught gestures, a file each."""
 
-import hashlib
 from pathlib import Path
 
 from vr_bridge.errors import BridgeError, not_among
 from vr_bridge.formats.taught import Taught, read_taught, write_taught
+from vr_bridge.store.files import remove
 from vr_bridge.store.home import home
+from vr_bridge.store.ids import id_of, is_id
 
 MOST_TAUGHT = 50  # each costs time at every frame
 
@@ -45,10 +46,7 @@ def keep_taught(taught: Taught) -> None:
 def forget_taught(name: str) -> None:
     if not _is_taught(name):
         find_taught(name)  # says what there is instead
-    try:
-        _path(name).unlink()
-    except OSError as error:
-        raise BridgeError(f"Cannot remove {error.filename}: {error.strerror}.") from error
+    remove(_path(name))
 
 
 def _is_taught(name: str) -> bool:
@@ -56,9 +54,9 @@ def _is_taught(name: str) -> bool:
 
 
 def _files() -> list[Path]:
-    return list(taught_folder().glob("[0-9a-f]" * 16 + ".npz"))
+    return [path for path in taught_folder().glob("*.npz") if is_id(path.stem)]
 
 
 def _path(name: str) -> Path:
     """A name may hold anything, and some file systems confuse names that differ only in case."""
-    return taught_folder() / f"{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:16]}.npz"
+    return taught_folder() / f"{id_of(name)}.npz"

@@ -10,7 +10,9 @@ from pathlib import Path
 from vr_bridge.errors import BridgeError, not_among
 from vr_bridge.formats.lesson import SUFFIX, Lesson, read_lesson, shipped_lessons, write_lesson
 from vr_bridge.store.database import transaction
+from vr_bridge.store.files import Stamp, free_name, remove, stamps
 from vr_bridge.store.home import home
+from vr_bridge.store.ids import is_id
 
 
 def lessons_folder() -> Path:
@@ -23,43 +25,37 @@ def lesson_paths() -> dict[str, Path]:
     return shipped_lessons() | {path.stem.encode(errors="replace").decode(): path for path in own}
 
 
-def load_lesson(name: str) -> Lesson:
+def lesson_path(name: str) -> Path:
     if name not in (paths := lesson_paths()):
         raise BridgeError(not_among("lesson", name, paths))
-    return load_file(paths[name])
+    return paths[name]
+
+
+def load_lesson(name: str) -> Lesson:
+    return load_file(lesson_path(name))
 
 
 def add_lesson(lesson: Lesson) -> str:
     """Keeps a new lesson under a name made from its title, and gives that name. A running server takes it up."""
-    words = re.findall(
-        "[a-z0-9]+", unicodedata.normalize("NFKD", lesson.title).encode("ascii", "ignore").decode().lower()
-    )
-    stem, taken = "-".join(words)[:40].strip("-") or "lesson", {name.casefold() for name in lesson_paths()}
+    plain = unicodedata.normalize("NFKD", lesson.title).encode("ascii", "ignore").decode().lower()
+    stem = "-".join(re.findall("[a-z0-9]+", plain))[:40].strip("-") or "lesson"
     with transaction() as database:  # a deleted lesson's attempts must not pass for the new one's
-        taken |= {name.casefold() for (name,) in database.execute("SELECT DISTINCT lesson FROM attempts")}
-    if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem):  # Windows keeps these for devices
-        stem += "-lesson"
-    name = next(name for name in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 3))) if name not in taken)
+        danced = [name for (name,) in database.execute("SELECT DISTINCT lesson FROM attempts")]
+    name = free_name(stem, [*lesson_paths(), *danced])
     write_lesson(lessons_folder() / f"{name}{SUFFIX}", lesson)
     return name
 
 
 def replace_lesson(name: str, lesson: Lesson) -> None:
     """Revises a lesson. For a shipped one, the user gets a copy. Earlier attempts keep the edition that they had."""
-    load_lesson(name)
-    write_lesson(lessons_folder() / lesson_paths()[name].name, lesson)
+    write_lesson(lessons_folder() / lesson_path(name).name, lesson)
 
 
 def delete_lesson(name: str) -> None:
     """Its attempts stay, and can still be replayed."""
-    if name not in (paths := lesson_paths()):
-        raise BridgeError(not_among("lesson", name, paths))
-    if paths[name].parent != lessons_folder():
+    if (path := lesson_path(name)).parent != lessons_folder():
         raise BridgeError(f"{name} comes with vr-bridge, and cannot be deleted.")
-    try:
-        paths[name].unlink()
-    except OSError as error:
-        raise BridgeError(f"Cannot remove {error.filename}: {error.strerror}.") from error
+    remove(path)
 
 
 def revision_of(lesson: Lesson) -> str:
@@ -70,7 +66,7 @@ def revision_of(lesson: Lesson) -> str:
 
 
 def edition_path(revision: str) -> Path:
-    if not re.fullmatch("[0-9a-f]{16}", revision):
+    if not is_id(revision):
         raise BridgeError("That take was not danced to a lesson.")
     return home() / "editions" / f"{revision}{SUFFIX}"
 
@@ -91,13 +87,9 @@ def prune_editions(unused: Collection[str]) -> None:
 
 
 def load_file(path: Path) -> Lesson:
-    try:
-        status = path.stat()
-    except OSError as error:
-        raise BridgeError(f"Cannot read {path}: {error.strerror}.") from error
-    return _read(path, status.st_mtime_ns, status.st_size)
+    return _read(path, *stamps(path))
 
 
 @lru_cache(4)
-def _read(path: Path, *_stamp: int) -> Lesson:
+def _read(path: Path, *_stamp: Stamp) -> Lesson:
     return read_lesson(path)

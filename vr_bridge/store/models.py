@@ -17,6 +17,11 @@ def list_labels() -> list[str]:
         return [label for (label,) in database.execute(query)]
 
 
+def check_label(label: str) -> None:
+    if not label.isprintable():
+        raise BridgeError("A label is one line of printable characters.")
+
+
 def moves_path() -> Path:
     return home() / "moves.npz"
 
@@ -34,10 +39,3 @@ def grader_path(name: str) -> Path:
 def grader_paths() -> dict[str, Path]:
     """By name, in order."""
     return {path.stem.removeprefix(_PREFIX): path for path in sorted(home().glob(f"graders/{_PREFIX}*.npz"))}
-
-
-def forget_model(path: Path) -> None:
-    try:
-        path.unlink()
-    except OSError as error:
-        raise BridgeError(f"Cannot remove {path}: {error.strerror}.") from error

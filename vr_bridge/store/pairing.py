@@ -10,8 +10,8 @@ from pathlib import Path
 import msgspec
 
 from vr_bridge.errors import BridgeError
-from vr_bridge.formats.atomic import replacing
 from vr_bridge.protocol import Role
+from vr_bridge.store.files import Stamp, read_json, stamps, write_json
 from vr_bridge.store.home import home
 
 VERSION = 1
@@ -29,7 +29,7 @@ class Device(msgspec.Struct, frozen=True):
 
 class _Stored(msgspec.Struct):
     version: int
-    devices: msgspec.Raw
+    devices: list[Device]
 
 
 def pairing_folder() -> Path:
@@ -48,7 +48,7 @@ class Devices:
     def __init__(self) -> None:
         self._path = pairing_folder() / "devices.json"
         self._changing = threading.RLock()
-        self._stamp: tuple[int, int] | None = None
+        self._stamps: list[Stamp] | None = None
         self._by_digest: dict[str, Device] = {}
         self._revoked: deque[Device] = deque()
         self.refresh()
@@ -85,33 +85,15 @@ class Devices:
 
     def refresh(self) -> None:
         with self._changing:
-            try:
-                status = self._path.stat()
-                if (stamp := (status.st_mtime_ns, status.st_size)) != self._stamp:
-                    self._become(self._read())
-                    self._stamp = stamp
-            except FileNotFoundError:
-                self._become([])
-                self._stamp = None
-            except OSError as error:
-                raise BridgeError(f"Cannot read {self._path}: {error.strerror}.") from error
-
-    def _read(self) -> list[Device]:
-        try:
-            stored = msgspec.json.decode(self._path.read_text("utf-8-sig"), type=_Stored)
-            if stored.version > VERSION:
-                raise BridgeError(
-                    f"{self._path} was written by a newer vr-bridge. Update, or delete it and pair again."
-                )
-            return msgspec.json.decode(stored.devices, type=list[Device])
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise BridgeError(f"{self._path} is damaged: {error}. Delete it, and pair the devices again.") from error
+            if (found := stamps(self._path)) != self._stamps:
+                advice = "Delete it, and pair the devices again."
+                self._become(read_json(self._path, _Stored, VERSION, advice).devices if found else [])
+                self._stamps = found
 
     def _keep(self, devices: list[Device]) -> None:
-        stored = _Stored(VERSION, msgspec.Raw(msgspec.json.encode(devices)))
-        with replacing(self._path) as draft:
-            draft.write_bytes(msgspec.json.format(msgspec.json.encode(stored)))
+        write_json(self._path, _Stored(VERSION, devices))
         self._become(devices)
+        self._stamps = None  # so that the next `refresh` reads it
 
     def _become(self, devices: list[Device]) -> None:
         before, self._by_digest = self._by_digest, {device.digest: device for device in devices}

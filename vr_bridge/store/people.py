@@ -1,6 +1,5 @@
 """Dancers by name, and what is remembered for each device."""
 
-import hashlib
 import sqlite3
 import unicodedata
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from vr_bridge.errors import BridgeError
 from vr_bridge.protocol import Level, Limb
 from vr_bridge.store import attempts, spool
 from vr_bridge.store.database import transaction
+from vr_bridge.store.ids import id_of
 
 LONGEST_NAME = 40
 _JOINERS = "\u200c\u200d"  # not printable by Python's rule, but some scripts cannot spell a name without them
@@ -38,7 +38,7 @@ class Person(msgspec.Struct, frozen=True):
     @property
     def id(self) -> str:
         """Follows from the name, whatever its case, so that machines agree on it without asking one another."""
-        return hashlib.sha256(self.name.casefold().encode()).hexdigest()[:16]
+        return id_of(self.name.casefold())
 
     @property
     def allowance(self) -> Allowance:

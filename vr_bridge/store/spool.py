@@ -4,14 +4,13 @@ It is written on the room's loop, before clients or the broker hear of anything,
 outlives the process, but not a power cut. Trouble with it is no reason to stop a class, so none is raised.
 """
 
-import hashlib
-import secrets
 import sqlite3
 import time
 from contextlib import closing, suppress
 from typing import Any
 
 from vr_bridge.store.home import home
+from vr_bridge.store.ids import id_of, new_id
 
 VERSION = 1
 _PASSED_ON = 1000  # events that are kept for clients of an earlier run
@@ -31,7 +30,7 @@ CREATE TABLE IF NOT EXISTS passed_on (
 class Spool:
     def __init__(self, class_name: str, station_name: str, run: str) -> None:
         self._run = run
-        name = hashlib.sha256(f"{VERSION} {station_name}".encode(errors="replace")).hexdigest()[:12]
+        name = id_of(f"{VERSION} {station_name}", 12)
         path = home() / "spools" / f"{class_name}-{name}.sqlite"
         try:
             path.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -40,7 +39,7 @@ class Spool:
             with suppress(OSError):
                 path.unlink()
             self._database = _open(":memory:")
-        self._do("INSERT INTO station SELECT ? WHERE NOT EXISTS (SELECT 1 FROM station)", secrets.token_hex(8))
+        self._do("INSERT INTO station SELECT ? WHERE NOT EXISTS (SELECT 1 FROM station)", new_id())
         self.station: str = next(iter(self._do("SELECT id FROM station")), [run])[0]
         self.passed_on(0, "", 0, None)  # so that this run's clients are known, though nothing else happens in it
 

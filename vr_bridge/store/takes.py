@@ -5,7 +5,6 @@ at most one frame, which the reader leaves out.
 """
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from vr_bridge.body.motion import Motion
 from vr_bridge.body.stream import Pose
 from vr_bridge.errors import BridgeError
 from vr_bridge.store.home import home
+from vr_bridge.store.ids import is_id
 
 _FORMAT = b"vr-bridge take "
 HEADER = _FORMAT + b"1\n"
@@ -32,16 +32,23 @@ FRAME = np.dtype(
 
 
 def take_path(attempt: str) -> Path:
-    if not re.fullmatch("[0-9a-f]{16}", attempt):
+    if not is_id(attempt):
         raise BridgeError("There is no such attempt.")
     return home() / "takes" / f"{attempt}.take"
 
 
 def pack(times: Sequence[float], poses: Sequence[Pose | None]) -> bytes:
     """Frames as they are stored. One with no pose says that she was not seen."""
-    motion, frames = Motion.from_poses(times, poses), np.zeros(len(times), FRAME)
-    for name in FRAME.names or ():
-        frames[name] = getattr(motion, "times" if name == "time" else name)
+    return pack_motion(Motion.from_poses(times, poses))
+
+
+def pack_motion(motion: Motion) -> bytes:
+    """With its own times. Where it has no confidence, she counts as seen."""
+    frames = np.zeros(len(motion), FRAME)
+    frames["time"], frames["rotations"], frames["confidence"] = motion.times, np.nan, 1
+    for name in (FRAME.names or ())[1:]:
+        if (column := getattr(motion, name)) is not None:
+            frames[name] = column
     return frames.tobytes()
 
 

@@ -14,7 +14,9 @@ from vr_bridge.pipeline.takes import read_take
 from vr_bridge.serve.desk.dancers import enrol
 from vr_bridge.serve.desk.routes import ROUTES
 from vr_bridge.serve.desk.transfers import download
-from vr_bridge.store.lessons import load_lesson
+from vr_bridge.store.attempts import find_attempt
+from vr_bridge.store.lessons import edition_path, load_lesson
+from vr_bridge.store.takes import take_path
 
 WEB = Path(__file__).parents[3] / "web_client"
 
@@ -55,6 +57,14 @@ def test_an_attempt_in_doubt_waits_to_be_filed(server, fetch, keep, routine, les
     assert [fetch(server, path).json["row"][key] for key in ("name", "guess")] == ["", "Ana"]
     fetch(server, path, "PATCH", {"name": " Bo "})
     assert [fetch(server, path).json["row"][key] for key in ("name", "guess")] == ["Bo", ""]
+
+
+def test_an_attempt_that_a_full_disk_left_only_its_score_hides_no_other(server, fetch, keep, routine, lesson):
+    whole, scored = keep(routine, "Ana"), keep(routine, "Ana", lesson)
+    take_path(scored).unlink()
+    edition_path(find_attempt(scored).revision).unlink()
+    assert [visit["id"] for visit in fetch(server, f"/api/mobility?person={enrol('Ana')}").json] == [whole]
+    assert "Warm up" in fetch(server, "/api/report.html").text
 
 
 def test_two_dancers_are_joined_only_when_that_is_asked_for(server, fetch):

@@ -8,7 +8,7 @@ import pytest
 
 from vr_bridge.body.skeleton import NAMES
 from vr_bridge.formats.motion import write_motion
-from vr_bridge.serve.web import avatars
+from vr_bridge.store import avatars
 
 BONES = {name[0].lower() + name[1:]: node for node, name in enumerate(NAMES)}
 LICENCE = {"name": "Test", "authors": ["vr-bridge"], "licenseUrl": "https://vrm.dev/licenses/1.0/"}

@@ -1,7 +1,6 @@
 """Who is asking: somebody at this machine, a paired device, or a stranger."""
 
 import asyncio
-import hashlib
 import logging
 import socket
 from ipaddress import ip_address
@@ -21,6 +20,7 @@ from vr_bridge.serve.access.relays import Maker, maker_of
 from vr_bridge.serve.listener import LOOPBACK
 from vr_bridge.serve.metrics import Metrics
 from vr_bridge.store.home import home
+from vr_bridge.store.ids import id_of
 
 _log = logging.getLogger(__name__)
 
@@ -104,13 +104,13 @@ class Gate:
 
 def _this_machine() -> str:
     """As a device, which the other servers of a class can tell from their own machines."""
-    return hashlib.sha256(f"{socket.gethostname()} {home()}".encode(errors="replace")).hexdigest()[:10]
+    return id_of(f"{socket.gethostname()} {home()}", 10)
 
 
 def _with_tab(device: str, connection: HTTPConnection) -> str:
     """An instructor may have the desk and the stage open side by side, and only one of them plays the music."""
     tab = connection.query_params.get("tab")
-    return f"{device}-{hashlib.sha256(tab.encode()).hexdigest()[:8]}" if tab else device
+    return f"{device}-{id_of(tab, 8)}" if tab else device
 
 
 def _place(url: str) -> tuple[str | None, int | None]:

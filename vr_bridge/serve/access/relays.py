@@ -20,6 +20,7 @@ _RELAYS = re.compile(
     r"(auto)?ssh(d(-session)?)?|plink|putty|dropbear|socat|nc|ncat|netcat|rinetd|redir|stunnel\d?|systemd-socket-.*|adb"
     r"|nginx|caddy|haproxy|traefik|envoy|httpd|apache2|squid|mitm(proxy|dump|web)"
     r"|ngrok|cloudflared|tailscaled|frpc|bore|chisel|rathole|zrok|devtunnel|playit|pagekite|gost|wstunnel"
+    r"|code-tunnel|ghostunnel|inlets(-pro)?|jprq|loclx|pgrok|pinggy|tunnelto|gs-netcat"
 )
 _last_owners: list[int] = []  # most connections come from the same few programs
 

@@ -10,9 +10,9 @@ from urllib.parse import unquote, urlsplit
 import msgspec
 
 from vr_bridge.errors import BridgeError
+from vr_bridge.store.files import read_json
 
 KEY_VERSION = 1
-_LARGEST_KEY = 64_000  # bytes
 
 
 class Key(msgspec.Struct, frozen=True):
@@ -32,16 +32,7 @@ def class_named(name: str) -> str:
 
 
 def read_key(path: Path) -> Key:
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            key = msgspec.json.decode(file.read(_LARGEST_KEY), type=Key)
-    except OSError as error:
-        raise BridgeError(f"Cannot read {path}: {error.strerror}.") from error
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise BridgeError(f"{path} is not a class's key. 'vr-bridge bus' writes one for each class.") from error
-    if key.version > KEY_VERSION:
-        raise BridgeError(f"{path} was written by a newer vr-bridge. Update vr-bridge to use it.")
-    return key
+    return read_json(path, Key, KEY_VERSION, "A class's key is the file that 'vr-bridge bus' writes for it.")
 
 
 @dataclass(frozen=True)

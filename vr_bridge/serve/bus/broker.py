@@ -6,12 +6,10 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
-
 from vr_bridge.errors import BridgeError
-from vr_bridge.formats.atomic import replacing
 from vr_bridge.serve.bus.address import KEY_VERSION, Key, class_named, read_key
 from vr_bridge.store.certificate import own_certificate
+from vr_bridge.store.files import write_json
 from vr_bridge.store.home import home
 
 
@@ -34,7 +32,7 @@ def broker_command(classes: Sequence[str], port: int, lan: bool) -> list[str]:
     accounts = {}
     for name in names:
         password = read_key(path).password if (path := key_path(name)).exists() else secrets.token_urlsafe(32)
-        _write(path, Key(KEY_VERSION, name, password, certificate))
+        write_json(path, Key(KEY_VERSION, name, password, certificate))
         accounts[f"class-{name}"] = {"jetstream": "enabled", "users": [{"user": name, "password": password}]}
     settings = {
         "host": "0.0.0.0" if lan else "127.0.0.1",
@@ -44,11 +42,5 @@ def broker_command(classes: Sequence[str], port: int, lan: bool) -> list[str]:
         "jetstream": {"store_dir": folder.absolute().as_posix()},
         "accounts": accounts,
     }
-    _write(folder / "nats.conf", settings)
+    write_json(folder / "nats.conf", settings)
     return [program, "--config", str(folder / "nats.conf")]
-
-
-def _write(path: Path, content: object) -> None:
-    with replacing(path) as draft:
-        draft.chmod(0o600)
-        draft.write_bytes(msgspec.json.format(msgspec.json.encode(content)) + b"\n")

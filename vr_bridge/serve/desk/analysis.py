@@ -1,5 +1,6 @@
 """Routes that look closely at takes: a grade, range of motion and symmetry, and the dance written down."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 import msgspec
@@ -60,7 +61,11 @@ def _history(choice: Choice) -> list[Visit]:
     attempts = choice.attempts()
     if (count := len(attempts)) > MOST_IN_HISTORY:
         attempts = [attempts[n * (count - 1) // (MOST_IN_HISTORY - 1)] for n in range(MOST_IN_HISTORY)]
-    return [Visit(attempt.id, attempt.date, _ranges(attempt.id)) for attempt in attempts]
+    visits = []
+    for attempt in attempts:
+        with suppress(BridgeError):  # one that met a full disk has its score, but no take
+            visits.append(Visit(attempt.id, attempt.date, _ranges(attempt.id)))
+    return visits
 
 
 @lru_cache(1024)

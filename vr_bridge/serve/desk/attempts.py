@@ -25,6 +25,7 @@ from vr_bridge.serve.web.routes import Call, route
 from vr_bridge.store.attempts import delete_attempt, find_attempt, list_attempts, load_assessment, update_attempt
 from vr_bridge.store.lessons import load_edition
 from vr_bridge.store.marks import rescale
+from vr_bridge.store.models import check_label
 from vr_bridge.store.takes import load_take
 
 
@@ -63,8 +64,7 @@ def _revise(attempt_id: str, changes: _Changes) -> None:
     fields: dict[str, Any] = msgspec.to_builtins(changes)
     if fields.get("mark") is not None and attempt.unmarked is None:
         raise BridgeError("Only an attempt that has a score can be marked.")
-    if not fields.get("label", "").isprintable():
-        raise BridgeError("A label is one line of printable characters.")
+    check_label(fields.get("label", ""))
     if (name := fields.pop("name", None)) is not None:
         fields["person"] = name and enrol(name)
     if update_attempt(attempt.id, **fields).mark != attempt.mark:

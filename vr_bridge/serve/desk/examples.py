@@ -1,7 +1,7 @@
 """Routes for learning from the takes that the instructor has labelled, and for the gestures that she has taught."""
 
-import secrets
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +10,6 @@ import numpy as np
 from msgspec import Meta
 from starlette.responses import Response
 
-from vr_bridge.body.motion import Motion
 from vr_bridge.errors import BridgeError
 from vr_bridge.pipeline.settings import Settings
 from vr_bridge.protocol import INSTRUCTORS
@@ -21,9 +20,11 @@ from vr_bridge.serve.desk.transfers import briefly, download, query, start_on_up
 from vr_bridge.serve.web.routes import Call, route
 from vr_bridge.serve.workers import Progress
 from vr_bridge.store.attempts import Attempt, add_attempt, list_attempts
+from vr_bridge.store.files import remove
 from vr_bridge.store.gestures import forget_taught
-from vr_bridge.store.models import check_grader_name, forget_model, grader_path, grader_paths, list_labels, moves_path
-from vr_bridge.store.takes import FRAME, add_to_take, begin_take, load_take
+from vr_bridge.store.ids import new_id
+from vr_bridge.store.models import check_grader_name, check_label, grader_path, grader_paths, list_labels, moves_path
+from vr_bridge.store.takes import add_to_take, begin_take, load_take, pack_motion
 
 _Label = Annotated[str, Meta(max_length=80)]
 
@@ -54,24 +55,14 @@ def _examples() -> list[Row]:
     return rows_of(attempt for attempt in list_attempts() if attempt.label or not attempt.lesson)
 
 
-def frames_of(motion: Motion) -> bytes:
-    """Any motion, as a take is stored."""
-    frames = np.zeros(len(motion), FRAME)
-    frames["time"], frames["rotations"], frames["confidence"] = motion.times - motion.times[0], np.nan, 1
-    for name, column in vars(motion).items():
-        if name != "times" and column is not None:
-            frames[name] = column
-    return frames.tobytes()
-
-
 def _keep_take(upload: Path, order: _Import, settings: Settings, progress: Progress) -> Outcome:
     from vr_bridge.pipeline.takes import read_take
 
     motion = read_take(upload, settings, report=progress)
     person, duration = order.name and enrol(order.name), float(np.ptp(motion.times))
-    take = Attempt(secrets.token_hex(8), time.time(), person=person, label=order.label, duration=duration)
+    take = Attempt(new_id(), time.time(), person=person, label=order.label, duration=duration)
     begin_take(take.id)
-    add_to_take(take.id, frames_of(motion))
+    add_to_take(take.id, pack_motion(replace(motion, times=motion.times - motion.times[0])))
     add_attempt(msgspec.structs.replace(take, note=f"From {order.file}", ending="finished", stage="done"))
     return Outcome("It is among the takes.", take=take.id)
 
@@ -119,8 +110,7 @@ def _labels(call: Call) -> list[str]:
 @route("POST", "/api/examples", INSTRUCTORS)
 async def _import(call: Call) -> Job:
     order = query(call, _Import)
-    if not order.label.isprintable():
-        raise BridgeError("A label is one line of printable characters.")
+    check_label(order.label)
     return await start_on_upload(call, f"Reading {order.file}", order.file, _keep_take, order)
 
 
@@ -147,7 +137,7 @@ def _share(call: Call) -> Response:
 
 @route("DELETE", "/api/model", INSTRUCTORS)
 def _forget(call: Call) -> None:
-    forget_model(_model_path(call))
+    remove(_model_path(call))
 
 
 @route("GET", "/api/gestures", INSTRUCTORS)

@@ -8,7 +8,9 @@ import msgspec
 
 from vr_bridge.coach.assessment import WRONG, Assessment, Count, SectionResult
 from vr_bridge.coach.terms import LIMBS
+from vr_bridge.errors import BridgeError
 from vr_bridge.protocol import SectionInfo
+from vr_bridge.room.lesson_catalog import sections_of
 from vr_bridge.store.attempts import Attempt, load_assessment
 from vr_bridge.store.lessons import load_edition
 from vr_bridge.store.people import list_people
@@ -56,11 +58,14 @@ class HeatMap(msgspec.Struct, frozen=True):
 
 
 def heat_map(attempts: Sequence[Attempt]) -> HeatMap | None:
-    """From attempts at one lesson, oldest first. None if none of them has a score."""
+    """From attempts at one lesson, oldest first. None if there is nothing to map."""
     if not (scored := [attempt for attempt in attempts if attempt.score is not None]):
         return None
     current = [attempt for attempt in scored if attempt.revision == scored[-1].revision]
-    sections = [SectionInfo(each.name, each.start, each.end) for each in load_edition(scored[-1].revision).sections]
+    try:
+        sections = sections_of(load_edition(scored[-1].revision))
+    except BridgeError:  # a full disk kept the score, but not the lesson as it was danced
+        return None
     passages: dict[str, list[Passage | None]] = {}
     verdicts: dict[tuple[int, int], list[list[bool | None]]] = defaultdict(list)
     starts: dict[tuple[int, int], float] = {}

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import secrets
 from collections.abc import Awaitable, Callable
 from typing import Literal, TypeAlias
 
@@ -10,6 +9,7 @@ import msgspec
 
 from vr_bridge.errors import BridgeError
 from vr_bridge.serve.workers import Progress
+from vr_bridge.store.ids import new_id
 
 _log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ class Jobs:
             if not (ended := [job.id for job in self.listed() if job.outcome]):
                 raise BridgeError(f"{MOST_JOBS} jobs are waiting already. Try again when some are done.")
             self.dismiss(ended[0])
-        job = Job(secrets.token_hex(8), title)
+        job = Job(new_id(), title)
         task = asyncio.create_task(self._run(job, work))
         task.add_done_callback(lambda _: tidy())
         self._jobs[job.id] = job, task

@@ -14,13 +14,14 @@ from vr_bridge.errors import BridgeError
 from vr_bridge.formats.lesson import SUFFIX, Section, read_lesson, shipped_lessons
 from vr_bridge.pipeline.settings import Settings
 from vr_bridge.protocol import INSTRUCTORS, SectionInfo
+from vr_bridge.room.lesson_catalog import sections_of
 from vr_bridge.serve.desk.clips import lesson_clips
 from vr_bridge.serve.desk.jobs import Job, Outcome
 from vr_bridge.serve.desk.transfers import as_she_knows_it, download, packed, query, start_on_upload
 from vr_bridge.serve.web.routes import Call, route
 from vr_bridge.serve.workers import Progress
 from vr_bridge.store.attempts import find_attempt
-from vr_bridge.store.lessons import add_lesson, delete_lesson, lesson_paths, load_lesson, replace_lesson
+from vr_bridge.store.lessons import add_lesson, delete_lesson, lesson_path, load_lesson, replace_lesson
 from vr_bridge.store.marks import REVISING
 from vr_bridge.store.takes import load_take
 
@@ -119,9 +120,8 @@ async def _create(call: Call) -> Job:
 def _describe(call: Call) -> LessonSheet:
     name = call.request.path_params["name"]
     lesson, shipped = load_lesson(name), shipped_lessons().get(name)
-    sections = [SectionInfo(each.name, each.start, each.end) for each in lesson.sections]
-    plan = Plan(lesson.title, lesson.tempo, lesson.first_beat, sections, lesson.mirrored)
-    own = lesson_paths()[name] != shipped
+    plan = Plan(lesson.title, lesson.tempo, lesson.first_beat, sections_of(lesson), lesson.mirrored)
+    own = lesson_path(name) != shipped
     return LessonSheet(plan, lesson.duration, list(lesson.key_poses), len(lesson.marks), shipped is not None, own)
 
 
@@ -149,7 +149,7 @@ def _clips(call: Call) -> Response:
 def _share(call: Call) -> Response:
     name = call.request.path_params["name"]
     title = load_lesson(name).title
-    return download(lesson_paths()[name].read_bytes(), title + SUFFIX)
+    return download(lesson_path(name).read_bytes(), title + SUFFIX)
 
 
 ROUTES = [_create, _describe, _change, _cut, _delete, _clips, _share]

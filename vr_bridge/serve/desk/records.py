@@ -11,6 +11,7 @@ from vr_bridge.coach.scale import on_scale
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.lesson import Mark, read_lesson
 from vr_bridge.store.attempts import Attempt, list_attempts
+from vr_bridge.store.files import Stamp, stamps
 from vr_bridge.store.lessons import lesson_paths
 from vr_bridge.store.people import list_people
 
@@ -57,7 +58,7 @@ _COPIED = [field for field in Row.__struct_fields__ if field in Attempt.__struct
 
 def rows_of(attempts: Iterable[Attempt]) -> list[Row]:
     names = {person.id: person.name for person in list_people()}
-    lessons = {name: _heading(path, path.stat().st_mtime_ns) for name, path in lesson_paths().items()}
+    lessons = {name: _heading(path, *stamps(path)) for name, path in lesson_paths().items()}
 
     def row(attempt: Attempt) -> Row:
         fields = {field: getattr(attempt, field) for field in _COPIED}
@@ -76,7 +77,7 @@ def _restated(unmarked: float, marks: tuple[Mark, ...]) -> float:
 
 
 @lru_cache(512)
-def _heading(path: Path, _stamp: int) -> tuple[str, tuple[Mark, ...]] | None:
+def _heading(path: Path, *_stamp: Stamp) -> tuple[str, tuple[Mark, ...]] | None:
     """A lesson's title and marks. A damaged lesson must not hide everybody's attempts."""
     try:
         lesson = read_lesson(path)

@@ -39,7 +39,7 @@ class Call:
         return await read_json(self.request, shape)
 
     async def body(self, limit: int) -> bytes:
-        return b"".join([chunk async for chunk in _chunks(self.request, limit)])
+        return await _read(self.request, limit)
 
     @asynccontextmanager
     async def upload(self, suffix: str = "", limit: int = MAX_UPLOAD_BYTES) -> AsyncIterator[Path]:
@@ -88,11 +88,15 @@ def respond(answer: object) -> Response:
 
 
 async def read_json(request: Request, shape: type[Shape]) -> Shape:
-    body = b"".join([chunk async for chunk in _chunks(request, MAX_JSON_BYTES)])
+    body = await _read(request, MAX_JSON_BYTES)
     try:
         return msgspec.json.decode(body, type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BridgeError(f"The request is not the JSON that was expected: {error}.") from error
+
+
+async def _read(request: Request, limit: int) -> bytes:
+    return b"".join([chunk async for chunk in _chunks(request, limit)])
 
 
 async def _chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
