@@ -26,7 +26,7 @@ from vr_bridge.recognize.features import RATE, Ticker, observe
 
 NOTHING = "none"  # the label of examples that are no move, and are never reported as one
 CUTTING = ("both", "search", "ctc")
-_LEAST_CONFIDENCE, _LEAST_LIVE = 0.17, 0.3  # a wrong name in a headset cannot be taken back
+_LEAST_CONFIDENCE, _LEAST_LIVE = 0.22, 0.3  # a wrong name in a headset cannot be taken back
 _PATIENCE = 2  # steps for which the best path must have gone on past a move
 _WHOLE = 0.6  # the confidence at which a rest is taken for a move's end, and not for a pause in it
 _OWN_ARRAYS = ("labels", "sharpness", "least", "ctc")

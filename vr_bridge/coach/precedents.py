@@ -1,6 +1,6 @@
 """Whether a stretch of movement is near any example of the move that it was taken for.
 
-The cutter only chooses among the moves that it knows, so it finds them in other dance too. That lies far from them all.
+The cutter is linear, so it can be sure of something that lies far from all that it was fitted to.
 """
 
 from dataclasses import dataclass

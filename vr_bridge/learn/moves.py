@@ -15,7 +15,7 @@ from vr_bridge.coach.namers import Kernels, Namer, Templates, random_patterns
 from vr_bridge.coach.precedents import Precedents
 from vr_bridge.coach.traits import traits
 from vr_bridge.learn.examples import HANDED, Clips, Example, Validation
-from vr_bridge.learn.phrases import Phrase, fit_cutter, join_phrases
+from vr_bridge.learn.phrases import Phrase, fit_cutter, join_phrases, other_dance
 from vr_bridge.recognize.features import mirror
 
 _MOST_FOLDS = 5
@@ -117,8 +117,10 @@ def train_moves(
     syllabus = Syllabus.of(clips, np.ones(len(scores), bool))
     namer, precedents = fit(syllabus, naming), fit_precedents(syllabus)
     phrases = join_phrases(examples, clips.labels, phrase_count(len(clips.labels)), joining)
-    cutter = fit_cutter(phrases, len(clips.labels), cutting)
-    ctc = np.frombuffer(fit_ctc(phrases, len(clips.labels), hearing) if fit_ctc else b"", np.uint8)
+    others = other_dance()
+    cutter = fit_cutter(phrases, others, len(clips.labels), cutting)
+    mixed = phrases + others[: len(phrases) // 4]
+    ctc = np.frombuffer(fit_ctc(mixed, len(clips.labels), hearing) if fit_ctc else b"", np.uint8)
     least = min(0.8 * float(np.percentile(scores.max(1), 5)), 0.6)
     report(1, 1)
     return Moves(clips.labels, namer, clips.sharpness(scores), least, cutter, precedents, ctc), clips.validation(scores)

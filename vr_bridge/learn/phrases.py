@@ -16,6 +16,7 @@ from vr_bridge.coach.traits import moving, traits
 from vr_bridge.edit.compose import SEARCH, compose
 from vr_bridge.errors import BridgeError
 from vr_bridge.learn.examples import HANDED, Example
+from vr_bridge.learn.wandering import wander
 from vr_bridge.mannequin.choreography import perform
 from vr_bridge.recognize.features import RATE, resample, ticks_of
 
@@ -23,6 +24,7 @@ _LONGEST = 30.0  # s of an example that are used
 _IDLE, _MIRRORED, _PAUSED = 0.05, 0.25, 0.25  # the share of clips that are generated idling, or mirrored; of joins
 _VARIANTS, _RIDGE = 2, 1.0
 _MOST_STEPS = 12000
+_OTHERS, _STRAY_STRETCHES = 150, 20  # phrases with no move, and the stretches of each that are learned from
 _BUILD, _WARP = 0.02, 0.15  # m that a joint sits elsewhere; the spread of the pace's logarithm
 
 
@@ -34,9 +36,11 @@ class Phrase:
 
     def classes(self, nothing: int) -> Ints:
         """The label of each whole step."""
-        middles = np.arange(len(self.ticks) // STRIDE)[:, None] * STRIDE + STRIDE // 2
-        inside = (middles >= self.spans[:, 0]) & (middles <= self.spans[:, 1])
-        return np.where(inside.any(1), self.targets[inside.argmax(1)], nothing)
+        middles = np.arange(len(self.ticks) // STRIDE) * STRIDE + STRIDE // 2
+        classes = np.full(len(middles), nothing)
+        for target, (start, end) in zip(self.targets, self.spans, strict=True):
+            classes[(middles >= start) & (middles <= end)] = target
+        return classes
 
     def varied(self, rng: np.random.Generator) -> "Phrase":
         """At an uneven pace, with a pause here and there, and as a tracker might see another body."""
@@ -84,6 +88,11 @@ def join_phrases(examples: Sequence[Example], labels: list[str], count: int, rep
     return phrases
 
 
+def other_dance() -> list[Phrase]:
+    """Phrases with no move in them. Without these, whatever she dances is taken for the move that it is most like."""
+    return [Phrase(ticks, np.zeros(0, int), np.zeros((0, 2))) for ticks in wander(_OTHERS, np.random.default_rng(0))]
+
+
 def _trimmed(examples: Sequence[Example]) -> Iterator[Example]:
     """Without long waits at their ends, and without those that last so long that they must hold other moves too."""
     cut = []
@@ -105,8 +114,11 @@ def _trimmed(examples: Sequence[Example]) -> Iterator[Example]:
     return (e for e, own in zip(cut, seconds, strict=True) if own <= 4 * np.median(seconds[labels == e.label]))
 
 
-def fit_cutter(phrases: Sequence[Phrase], labels: int, report: Report) -> Cutter:
-    """A stretch is scored by how well it overlaps a true move, so half of a move, or two, score nothing."""
+def fit_cutter(phrases: Sequence[Phrase], others: Sequence[Phrase], labels: int, report: Report) -> Cutter:
+    """A stretch is scored by how well it overlaps a true move, so half of a move, or two, score nothing.
+
+    The `others` hold no move. They have no say in the patterns, which must tell the moves from one another.
+    """
     rng = np.random.default_rng(0)
     varied = [phrase.varied(rng) for _ in range(_VARIANTS) for phrase in phrases]
     described = [traits(phrase.ticks) for phrase in varied]
@@ -117,12 +129,14 @@ def fit_cutter(phrases: Sequence[Phrase], labels: int, report: Report) -> Cutter
 
     stretches, steps, sizes = _Regression(), _Regression(), stretch_sizes(lengths)
     every = 1 + sum(map(len, described)) // STRIDE // _MOST_STEPS
-    for done, (phrase, each) in enumerate(zip(varied, described, strict=True)):
-        report(done, 1.2 * len(varied))
+    material = [*zip(varied, described, strict=True), *((phrase, traits(phrase.ticks)) for phrase in others)]
+    for done, (phrase, each) in enumerate(material):
+        report(done, 1.2 * len(material))
         sums = np.cumsum(np.pad(cutter.responses(each), ((1, 0), (0, 0))), 0)
         known, true = len(sums) - 1, (phrase.spans + np.array([0, 1])) / STRIDE
         near = [true + rng.normal(0, off, true.shape) * np.diff(true) for off in (0.05, 0.15, 0.5)]
-        anywhere = rng.integers(known, size=(2 * len(true), 1)) + rng.choice(sizes, (2 * len(true), 1)) * (-0.5, 0.5)
+        tries = 2 * len(true) or _STRAY_STRETCHES
+        anywhere = rng.integers(known, size=(tries, 1)) + rng.choice(sizes, (tries, 1)) * (-0.5, 0.5)
         starts, ends = np.concatenate([*near, anywhere]).round().astype(int).clip(0, known).T
         shared = np.minimum(ends[:, None], true[:, 1]) - np.maximum(starts[:, None], true[:, 0])
         overlaps = shared / ((ends - starts)[:, None] + np.diff(true)[:, 0] - shared.clip(0))
