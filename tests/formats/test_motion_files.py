@@ -294,7 +294,8 @@ def test_a_draft_fits_wherever_its_file_does(tmp_path):
 
 
 def test_hidden_copies_and_other_tables_are_not_takes(tmp_path):
-    for name in ("b.bvh", "._b.bvh", "a.NPZ", "notes.txt"):
+    (tmp_path / ".stversions").mkdir()
+    for name in ("b.bvh", "._b.bvh", ".stversions/b.bvh", "a.NPZ", "notes.txt"):
         (tmp_path / name).touch()
     (tmp_path / "marks.csv").write_text("name,time,max,min\nAda,3,9,1\n")
     write_motion(tmp_path / "c.csv", TAKE)

@@ -17,7 +17,7 @@ from vr_bridge.body.rig import Rig, fit_rig
 from vr_bridge.body.skeleton import ANKLES, HIPS, KNEES, LIMBS, TOES, Joint
 from vr_bridge.edit.clock import FASTEST_RATE
 from vr_bridge.errors import BridgeError
-from vr_bridge.formats.standing import MOST_FRAMES
+from vr_bridge.formats.limits import MOST_FRAMES
 
 SEARCH = 1.0  # s at the end of a clip in which its common frame may lie
 _MOST_CUT = 0.25  # of a clip, at each end

@@ -9,8 +9,9 @@ from vr_bridge.body.arrays import Floats
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.skeleton import NAMES, OFFSETS, place, to_world
 from vr_bridge.errors import BridgeError
+from vr_bridge.formats.limits import check_frames
 from vr_bridge.formats.npz import numbers, read_arrays
-from vr_bridge.formats.standing import MOST_FRAMES, find_up, upright
+from vr_bridge.formats.standing import find_up, upright
 
 _SMPL_ORDER = (
     *("Hips", "LeftUpperLeg", "RightUpperLeg", "Spine", "LeftLowerLeg", "RightLowerLeg", "Chest", "LeftFoot"),
@@ -35,8 +36,7 @@ def read_amass(path: Path, offsets: Floats = OFFSETS, up: str | None = None) -> 
     rate = numbers(path, arrays, next((name for name in _RATES if name in arrays), _RATES[0]))
     if not len(poses) or poses.shape[1] < 66 or not 1e-6 < rate < 1e6:
         raise BridgeError(f"{path}: AMASS motion needs frames of at least 66 pose values, and a frame rate above 0.")
-    if len(poses) > MOST_FRAMES:
-        raise BridgeError(f"{path} has more than {MOST_FRAMES:,} frames. Split the take.")
+    check_frames(path, len(poses))
     local = rot.from_axis_angles(poses[:, :66].reshape(-1, 22, 3)[:, _COLUMNS])
     times, some = np.arange(len(poses)) / rate, slice(None, None, len(poses) // 200 + 1)
     # AMASS itself is Z up, and has hands. Plain SMPL, of 72 values, is mostly Y up.

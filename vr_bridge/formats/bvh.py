@@ -13,7 +13,7 @@ from vr_bridge.body.skeleton import NAMES
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.hierarchy import Hierarchy
 from vr_bridge.formats.hints import Hints
-from vr_bridge.formats.standing import MOST_FRAMES
+from vr_bridge.formats.limits import MOST_FRAMES, check_frames
 
 MOST_JOINTS = 1000
 _LONGEST_HEADER = 1 << 22  # characters
@@ -41,8 +41,7 @@ def read_bvh(path: Path, hints: Hints) -> Motion:
                 raise ValueError("it has no MOTION section")
             if not (heading := _RATE.match(start, mark.end())) or not 1e-6 < float(heading[2]) < 1e6:
                 raise ValueError("MOTION is not followed by `Frames:` and a `Frame Time:` above 0")
-            if int(heading[1]) > MOST_FRAMES:
-                raise BridgeError(f"{path} has more than {MOST_FRAMES:,} frames. Split the take.")
+            check_frames(path, int(heading[1]))
             tree = Hierarchy(path, [node.name for node in nodes], [node.parent for node in nodes], hints)
             needed = tree.needed
             values = _frames(start[heading.end() :] + file.read(), int(heading[1]), columns)

@@ -15,7 +15,7 @@ from vr_bridge.body.motion import Motion
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.hierarchy import Hierarchy
 from vr_bridge.formats.hints import Hints
-from vr_bridge.formats.standing import MOST_FRAMES
+from vr_bridge.formats.limits import MOST_FRAMES, check_frames
 
 _LARGEST_JSON, _MOST_NODES = 1 << 25, 10_000
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5126: "<f4"}
@@ -120,8 +120,7 @@ def read_glb(path: Path, hints: Hints) -> Motion:
             raise BridgeError(f"{path}: its animation moves none of the body's joints.")
         times = np.unique(np.concatenate([*{track.times.tobytes(): track.times for track in tracks.values()}.values()]))
         times = times[np.diff(times, prepend=-np.inf) > 1e-4]
-        if len(times) > MOST_FRAMES:
-            raise BridgeError(f"{path} has more than {MOST_FRAMES:,} frames. Split the take.")
+        check_frames(path, len(times))
 
         def local(index: int, frames: slice | None) -> tuple[Floats, Floats]:
             node = document.nodes[index]

@@ -65,10 +65,11 @@ def write_motion(path: Path, motion: Motion) -> Rig | None:
 
 
 def motion_files(folder: Path, suffixes: tuple[str, ...] = MOTION_SUFFIXES) -> list[Path]:
-    """Every motion file at any depth, in order, without other tables or the hidden copies that macOS leaves."""
+    """Every motion file at any depth, in order, without other tables, or hidden files and folders."""
     return sorted(
         path
         for path in folder.rglob("*")
-        if path.suffix.lower() in suffixes and path.is_file() and not path.name.startswith(".")
+        if path.suffix.lower() in suffixes and path.is_file()
+        if not any(part.startswith(".") for part in path.relative_to(folder).parts)
         if path.suffix.lower() != ".csv" or holds_motion(path)
     )

@@ -12,7 +12,6 @@ from vr_bridge.body.skeleton import ANKLES, HIPS, KNEES, LIMBS, SHOULDERS, centr
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.hints import AXES
 
-MOST_FRAMES = 500_000  # 69 minutes at 120 fps
 _DIRECTIONS = np.r_[rot.IDENTITY, -rot.IDENTITY]  # of AXES
 # Metres, centimetres, millimetres and inches, each with the least size, beside the standard figure, that is believed.
 # A small figure in inches is more likely an adult in some unit of the exporter's own.

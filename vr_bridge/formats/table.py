@@ -13,7 +13,7 @@ import numpy as np
 
 from vr_bridge.body.arrays import Floats
 from vr_bridge.errors import BridgeError
-from vr_bridge.formats.standing import MOST_FRAMES
+from vr_bridge.formats.limits import MOST_FRAMES, check_frames
 
 Row: TypeAlias = tuple[int, list[str]]  # its line, and its cells
 
@@ -53,8 +53,7 @@ def numbers_in(path: Path, table: Iterator[Row], columns: list[int], trimmed: bo
     values, width = array("d"), max(columns) + 1
     line, short = 0, False
     for count, (line, cells) in enumerate(chain(sample, table)):
-        if count == MOST_FRAMES:
-            raise BridgeError(f"{path} has more than {MOST_FRAMES:,} frames. Split the take.")
+        check_frames(path, count + 1)
         if short := len(cells) < width:
             cells += [""] * (width - len(cells))
         try:

@@ -8,8 +8,9 @@ import numpy as np
 from vr_bridge.body.motion import Motion
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.hints import Hints
+from vr_bridge.formats.limits import check_frames
 from vr_bridge.formats.naming import match_names
-from vr_bridge.formats.standing import MOST_FRAMES, find_up, metres_per_unit, upright
+from vr_bridge.formats.standing import find_up, metres_per_unit, upright
 from vr_bridge.formats.table import ends_whole, lines, numbers_in, rows
 
 _UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
@@ -27,8 +28,7 @@ def read_trc(path: Path, hints: Hints) -> Motion:
                 raise ValueError
         except (ValueError, KeyError) as error:
             raise BridgeError(f"{path} lacks TRC's five lines of tabs, with a DataRate and NumFrames.") from error
-        if frames > MOST_FRAMES:
-            raise BridgeError(f"{path} has more than {MOST_FRAMES:,} frames. Split the take.")
+        check_frames(path, frames)
         axes = "".join(label[:1] for label in labels).upper()
         if {*axes} == {*"XYZ"} and axes != "XYZ" * (len(axes) // 3):
             raise BridgeError(
