@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from vr_bridge.cli import options
+from vr_bridge.cli.batch import each_file
 from vr_bridge.cli.terminal import progress, remark, show, show_json, show_matrix
 from vr_bridge.errors import BridgeError
 
@@ -198,20 +199,15 @@ def _moves(path: Path | None) -> "Moves":
 def _each(
     files: list[str], models: Path | None, judge: Callable[["Motion"], Any], tell: Callable[[str, Any], None] | None
 ) -> None:
-    """One result for each file, as JSON if there is no way to `tell` it. A bad file does not stop the others."""
+    """One result for each file, as JSON if there is no way to `tell` it."""
     from msgspec import to_builtins
 
-    settings, failed = options.settings(models=models), False
-    for file in files:
-        try:
-            result = judge(options.read(Path(file), settings))
-        except BridgeError as error:
-            remark(f"Error: {error}" if Path(file).name in str(error) else f"Error: {file}: {error}")
-            failed = True
+    settings = options.settings(models=models)
+    for file, result in each_file(files, lambda path: judge(options.read(path, settings))):
+        if tell:
+            tell(file, result)
         else:
-            tell(file, result) if tell else show_json(file=file, **to_builtins(result))
-    if failed:
-        raise typer.Exit(1)
+            show_json(file=file, **to_builtins(result))
 
 
 def _show_label(file: str, result: "Grade | Naming") -> None:

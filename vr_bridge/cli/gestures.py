@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vr_bridge.cli import options
+from vr_bridge.cli.batch import each_file
 from vr_bridge.cli.listing import Listing
 from vr_bridge.cli.terminal import progress, remark, show, show_json, show_matrix
 from vr_bridge.errors import BridgeError
@@ -38,14 +39,9 @@ def recognize(
     from vr_bridge.store.gestures import load_taught
 
     settings, taught = options.settings(fov=fov, models=models), load_taught()
-    own, failed = open_network(network) if network else None, False
-    for file in files:
-        try:
-            found = recognizer.recognize(options.read(Path(file), settings, mirrored), taught, own)
-        except BridgeError as error:
-            remark(f"Error: {error}")
-            failed = True
-            continue
+    own = open_network(network) if network else None
+    for file, take in each_file(files, lambda path: options.read(path, settings, mirrored)):
+        found = recognizer.recognize(take, taught, own)
         for gesture in found:
             time, confidence = round(gesture.time, 3), round(gesture.confidence, 3)
             if json:
@@ -54,8 +50,6 @@ def recognize(
                 show(f"{time:8.2f} s  {gesture.name:15} {gesture.side:6}{confidence:4.0%}  {file}")
         if not found and not json:
             remark(f"No gesture in {file}.")
-    if failed:
-        raise typer.Exit(1)
 
 
 def teach(
@@ -178,7 +172,7 @@ def train_gestures(
 
     settings, partition = options.settings(models=models), training.partition_named(method)
     options.spare(out, open_network, "a gesture network")
-    clips = training.read_clips(folder, lambda path: options.read(path, settings, None), remark)
+    clips = training.read_clips(folder, lambda path: options.read(path, settings), remark)
     with replacing(out) as draft, progress("Training") as report:
         confusion, model = training.train_on(clips, partition, quick, report)
         draft.write_bytes(model)

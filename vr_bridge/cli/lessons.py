@@ -1,8 +1,6 @@
 """`vr-bridge score` and `vr-bridge lessons`."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
@@ -10,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 import typer
 
 from vr_bridge.cli import options
+from vr_bridge.cli.batch import each_file
 from vr_bridge.cli.listing import Listing
 from vr_bridge.cli.terminal import progress, remark, show, show_json
 from vr_bridge.errors import BridgeError
@@ -61,25 +60,19 @@ def score(
     allowance = Allowance(cast("Level", level.lower()), cast("tuple[Limb, ...]", tuple(limbs)))
     settings = options.settings(fov=fov, models=models)
     lesson, origin = _reference(reference, settings)
-    lesson, failed, plays = lesson if mirror is None else replace(lesson, mirrored=mirror), False, []
+    lesson, plays = _revised(lesson, mirrored=mirror), []
     if start is not None or speed is not None:
         plays, origin = [Play(start or 0.0, 0.0, lesson.duration, 1.0 if speed is None else speed)], 0.0
-    for file in attempts:
-        try:
-            take = options.read(Path(file), settings)
-            take = replace(take, times=take.times - origin - (delay or 0) / 1000)
-            with _about(file):
-                found = scoring.score(take, lesson, plays, allowance)
-        except BridgeError as error:
-            remark(f"Error: {error}")
-            failed = True
-            continue
+
+    def judge(path: Path) -> "Assessment":
+        take = options.read(path, settings)
+        return scoring.score(replace(take, times=take.times - origin - (delay or 0) / 1000), lesson, plays, allowance)
+
+    for file, found in each_file(attempts, judge):
         if json:
             show_json(file=file, **msgspec.to_builtins(found))
         else:
             _show_assessment(file, found)
-    if failed:
-        raise typer.Exit(1)
 
 
 @lessons.callback(invoke_without_command=True)
@@ -203,16 +196,10 @@ def _reference(name: str, settings: "Settings") -> tuple["Lesson", float]:
     if _is_file(name) or not (Path(name).suffix or Path(name).exists()):
         return _open(name), 0.0
     take = options.read(Path(name), settings)
-    with _about(name):
-        return as_reference(take), float(take.times[0])
-
-
-@contextmanager
-def _about(file: str) -> Iterator[None]:
     try:
-        yield
+        return as_reference(take), float(take.times[0])
     except BridgeError as error:
-        raise BridgeError(f"{file}: {error}") from error
+        raise BridgeError(f"{name}: {error}") from error
 
 
 def _revised(lesson: "Lesson", **changes: object) -> "Lesson":

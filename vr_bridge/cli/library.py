@@ -32,14 +32,8 @@ def train_library(
     paths, settings = motion_files(folder, TAKE_SUFFIXES), options.settings(models=models)
     if not paths:
         raise BridgeError(f"{folder} is not a folder with motion files or videos in it.")
-    if out and out.is_dir():
-        raise BridgeError(f"{out} is a folder. Give --out the name of a file, such as library.npz.")
-    if out and out.exists():
-        try:
-            read_library(out)
-        except BridgeError:
-            raise BridgeError(f"{out} exists and is not a pose library. Give --out another name.") from None
-
+    if out:
+        options.spare(out, read_library, "a pose library")
     used = []
 
     def takes() -> Iterator[Motion]:

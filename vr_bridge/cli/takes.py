@@ -19,7 +19,6 @@ commands = Typer()
 
 Take = Annotated[str, Argument(metavar="FILE", help="BVH, GLB, CSV, TRC, AMASS, a joints file, a lesson or a video.")]
 Out = Annotated[Path, Option(metavar="FILE", help="Ends in .bvh, .glb, .csv, or .npz for a joints file.")]
-_NOTICEABLE = 0.01  # m
 
 
 class MethodName(StrEnum):
@@ -51,7 +50,7 @@ def convert(
     hints = Hints(joint_names(pairs, "--map"), up and up.lower(), animation)
     check_destination(out, WRITTEN_SUFFIXES, Path(file))
     take = _read(file, hints if hints != Hints() else None)
-    _write(out, take, "")
+    _write(out, take)
     if json:
         show_json(file=file, written=[str(out)], frames=len(take))
 
@@ -100,6 +99,7 @@ def compose(
 ) -> None:
     """Join clips into one routine, at their most alike frames."""
     from vr_bridge.edit.compose import compose
+    from vr_bridge.edit.repair import whole_clip
     from vr_bridge.formats.motion import WRITTEN_SUFFIXES
     from vr_bridge.pipeline.export import check_destination
 
@@ -109,16 +109,16 @@ def compose(
     if music and not lesson:
         raise BadParameter("--music goes with an --out that ends in .lesson.")
     check_destination(out, (*WRITTEN_SUFFIXES, ".lesson"), *map(Path, files), music)
-    clips = {file: _whole_clip(file) for file in dict.fromkeys(files)}
+    clips = {file: whole_clip(_read(file), file) for file in dict.fromkeys(files)}
     routine = compose([clips[file] for file in files], search)
     if lesson:
         from vr_bridge.formats.lesson import write_lesson
-        from vr_bridge.learn.routines import routine_lesson
+        from vr_bridge.learn.lessons import routine_lesson
 
         write_lesson(out, routine_lesson(routine, [Path(file).stem for file in files], out.stem, music))
         remark(f"Wrote {out}, with a section for each clip.")
     else:
-        _write(out, routine.motion, "")
+        _write(out, routine.motion)
     for file, (start, end) in zip(files, routine.spans, strict=True):
         if json:
             show_json(file=file, start=round(start, 3), end=round(end, 3))
@@ -136,39 +136,10 @@ def _read(file: str, hints: "Hints | None" = None) -> "Motion":
     return options.read(path, options.settings())
 
 
-def _whole_clip(file: str) -> "Motion":
-    """From when she is first seen to when she is last seen, with its gaps repaired."""
-    import numpy as np
-
-    from vr_bridge.edit.repair import repair
-
-    take = _read(file)
-    present = np.flatnonzero(np.isfinite(take.positions).any((1, 2)))
-    if len(present) < 2:
-        raise BridgeError(f"{file} shows a dancer in fewer than two frames.")
-    take = take[present[0] : present[-1] + 1]
-    unknown = np.isnan(take.positions[..., 0])
-    return repair(take) if (unknown.any(0) & ~unknown.all(0)).any() else take
-
-
-def _write(out: Path, take: "Motion", news: str) -> None:
-    """And says what a format of rigid bones could not keep."""
-    import numpy as np
-
-    from vr_bridge.body.skeleton import LIMBS
-    from vr_bridge.formats.bvh_writer import resampled_times
-    from vr_bridge.formats.motion import write_motion
+def _write(out: Path, take: "Motion", news: str = "") -> None:
+    from vr_bridge.formats.motion import what_was_lost, write_motion
 
     rig = write_motion(out, take)
     remark(f"Wrote {out}: {len(take)} frames{news}.")
-    if out.suffix.lower() == ".bvh" and resampled_times(take.times) is not None:
-        remark("The take's frames are uneven and BVH's cannot be, so they are resampled. The other formats keep them.")
-    if rig is not None:
-        moved = np.linalg.norm(rig.positions() - take.positions, axis=-1)[:, LIMBS]
-        if gaps := np.isnan(moved).any(1).sum():
-            remark(f"{gaps} frames had gaps, which are now interpolated. `vr-bridge repair` fills them better.")
-        if (known := moved[np.isfinite(moved)]).max() > _NOTICEABLE:
-            remark(
-                f"The take's bones vary in length and this format's cannot, so limb joints moved by "
-                f"{known.mean() * 1000:.0f} mm, and at most {known.max() * 1000:.0f}. CSV and .npz keep them exactly."
-            )
+    for loss in what_was_lost(out, take, rig) if rig else ():
+        remark(loss)

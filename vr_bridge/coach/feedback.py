@@ -119,9 +119,8 @@ def _limbs(sections: Sequence[SectionResult], verdicts: Sequence[Verdict], lesso
     told: list[tuple[int, Limb]] = []
     chosen = []
     for verdict, limb in wrong:
-        if (verdict.section, limb) not in told and (
-            before := sum(limb == other for _, other in told)
-        ) < _MOST_OF_A_KIND:
+        before = sum(limb == other for _, other in told)
+        if (verdict.section, limb) not in told and before < _MOST_OF_A_KIND:
             chosen.append((before, verdict, limb))
             told.append((verdict.section, limb))
     chosen.sort(key=lambda entry: entry[0])

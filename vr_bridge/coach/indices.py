@@ -39,12 +39,11 @@ def measure(one: Pass, ticks: slice, wanted: Bools, judged: Bools, held: bool) -
         part = slice(start, stop)
         counts = judged[part].sum(0)
         weights = (judged[part] / np.maximum(counts, 1))[..., None]
+        both = [each.directions[part, :TURNING] for each in (hers, teachers)]
         if held:  # her mean pose against the teacher's, so that a tremor is not a wrong angle
-            angles = degrees_between(*((each.directions[part, :TURNING] * weights).sum(0) for each in (hers, teachers)))
+            angles = degrees_between(*((each * weights).sum(0) for each in both))
         else:
-            angles = (
-                degrees_between(hers.directions[part, :TURNING], teachers.directions[part, :TURNING]) * weights
-            ).sum(0)
+            angles = (degrees_between(*both) * weights).sum(0)
         slower = ((own[part] - asked[part]) * weights).sum(0)[counts > 0] * speeds[start]
         began, ended = 1000 * late[start], 1000 * late[stop - 1]
         rows.append((angles[counts > 0].mean(), (began + ended) / 2, ended - began, np.sqrt(np.mean(slower**2))))

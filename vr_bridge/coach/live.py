@@ -66,12 +66,10 @@ class LiveScorer:
             return LiveScore(float(time), None, None, dict.fromkeys(LIMBS))
         like = likeness.compare(hers, teachers, judged, self._level)
         late = None if behind is None else float(behind / RATE / speed)
-        score = likeness.blend(
-            like.shape, None if late is None else float(likeness.timing(np.array(late), self._level))
-        )
+        in_time = None if late is None else float(likeness.timing(np.array(late), self._level))
         faults = like.faults[-TICKS * 2 // 3 :]
         errors = map(likeness.limb_error, np.sort(faults, 0)[len(faults) // 2].tolist())  # NaN sorts last
-        score = on_scale(round(score, 1), self._lesson.marks)
+        score = on_scale(round(likeness.blend(like.shape, in_time), 1), self._lesson.marks)
         return LiveScore(float(time), score, milliseconds(late), dict(zip(LIMBS, errors, strict=True)))
 
     def _behind(self, hers: Bones, seen: Bools, start: int) -> float | None:

@@ -125,11 +125,8 @@ class MoveSpotter:
         path = self._search.path
         for cut in path.cuts():
             over = cut.end <= path.steps - _PATIENCE or (resting and cut.confidence > _WHOLE)
-            new = (
-                cut.start >= self._told.end - 2
-                if cut.label == self._told.label
-                else cut.start + cut.end > 2 * self._told.end
-            )
+            again = cut.label == self._told.label
+            new = cut.start >= self._told.end - 2 if again else cut.start + cut.end > 2 * self._told.end
             if over and new and cut.end > self._told.end:
                 first, forgotten = max(cut.start, self._told.end) * STRIDE, self._count - len(self._ticks)
                 ticks = np.array(self._ticks)[first - forgotten : cut.end * STRIDE - forgotten]

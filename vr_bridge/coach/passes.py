@@ -97,9 +97,8 @@ def searched(track: Track, first: float, last: float, teacher: Bones, parts: Boo
             late[placing.runs == run] -= origin if abs(own - origin) < LATEST else own
         found = Found(start, speed, bool(origins))
     unbent = hers.at(alignment.steadied(placing.samples))
-    return Pass(
-        times, teacher, danced, unbent, ~placed & ~hidden, danced_at, late, np.full(len(times), speed), False
-    ), found
+    absent, speeds = ~placed & ~hidden, np.full(len(times), speed)
+    return Pass(times, teacher, danced, unbent, absent, danced_at, late, speeds, clocked=False), found
 
 
 def _signatures(hers: Bones, teacher: Bones, parts: Bools) -> tuple[Floats, Floats]:

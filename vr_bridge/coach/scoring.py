@@ -10,8 +10,8 @@ import numpy as np
 from vr_bridge.body.arrays import Bools
 from vr_bridge.body.motion import Motion
 from vr_bridge.coach import likeness, passes, sections
-from vr_bridge.coach.assessment import Assessment, Remark
-from vr_bridge.coach.bones import RATE, STEP, TURNING, Bones, Track, degrees_between
+from vr_bridge.coach.assessment import Assessment, Remark, SectionResult
+from vr_bridge.coach.bones import RATE, STEP, Bones, Track
 from vr_bridge.coach.feedback import advise
 from vr_bridge.coach.scale import on_scale
 from vr_bridge.coach.terms import Allowance, Play
@@ -93,18 +93,17 @@ def _sum_up(reading: _Reading, speed: float, lesson: Lesson, parts: Bools) -> As
         total = np.dot([value or 0 for value in values], weights)
         return round(float(total / weights[known].sum()), 2) if enough and known.any() else None
 
+    def marked(result: SectionResult) -> SectionResult:
+        if result.score is None:
+            return result
+        return msgspec.structs.replace(result, score=on_scale(result.score, lesson.marks))
+
     danced = [verdict for verdict in verdicts if verdict.status == "danced"]
     late = None
     if enough and danced and (found is None or found.on_the_clock):
-        late = sections.middle(
-            *(np.concatenate(c) for c in zip(*((v.of.late[v.ticks], v.beats) for v in danced), strict=True))
-        )
-    angles = np.concatenate(
-        [
-            degrees_between(*(b.directions[v.ticks, :TURNING] for b in (v.of.hers, v.of.teachers)))[v.judged]
-            for v in verdicts
-        ]
-    )
+        lateness = np.concatenate([verdict.of.late[verdict.ticks] for verdict in danced])
+        late = sections.weighted_median(lateness, np.concatenate([verdict.beats for verdict in danced]))
+    angles = np.concatenate([verdict.angles for verdict in verdicts])
     unmarked = mean([verdict.score * reading.credit if verdict.weight else None for verdict in verdicts])
     return Assessment(
         score=None if unmarked is None else on_scale(unmarked, lesson.marks),
@@ -121,11 +120,6 @@ def _sum_up(reading: _Reading, speed: float, lesson: Lesson, parts: Bools) -> As
         out_of_order=list(dict.fromkeys(result.name for result in results if result.status == "out_of_order")),
         wrong_limbs=[limb for limb, _ in Counter(limb for r in results for limb in r.wrong_limbs).most_common()],
         feedback=[],
-        sections=[
-            result
-            if result.score is None
-            else msgspec.structs.replace(result, score=on_scale(result.score, lesson.marks))
-            for result in results
-        ],
+        sections=[marked(result) for result in results],
         counts=[count for verdict in verdicts for count in sections.counts(verdict, lesson, parts)],
     )

@@ -12,7 +12,7 @@ from vr_bridge.body.arrays import Bools, Floats
 from vr_bridge.body.curves import blur
 from vr_bridge.coach import likeness
 from vr_bridge.coach.assessment import Count, SectionResult, Status
-from vr_bridge.coach.bones import TICKS, TURNING, Bones
+from vr_bridge.coach.bones import TICKS, TURNING, Bones, degrees_between
 from vr_bridge.coach.indices import bone_speeds, holds, lasting, measure
 from vr_bridge.coach.passes import Pass
 from vr_bridge.coach.terms import LIMBS, Level
@@ -62,6 +62,12 @@ class Verdict:
         return weights
 
     @property
+    def angles(self) -> Floats:
+        """[N, 2]: degrees between her two bones and the teacher's, for each limb in each tick that was judged."""
+        hers, teachers = (each.directions[self.ticks, :TURNING] for each in (self.of.hers, self.of.teachers))
+        return degrees_between(hers, teachers)[self.judged]
+
+    @property
     def wrongness(self) -> Floats:
         """[5]: above one, the limb is wrong in this section."""
         faults = np.nan_to_num(self.faults) * ~self.lacking[:, None]
@@ -91,10 +97,8 @@ def _judge(section: int, one: Pass, ticks: slice, parts: Bools, level: Level) ->
             like = likeness.compare(hers[start:stop], teachers[start:stop], judged[start:stop], level)
             faults[start:stop] = like.faults
             total += like.shape * visible[start:stop].sum()
-    weight, lacking = (
-        int(visible.sum() + absent.sum()),
-        absent | _idle(one.unbent[ticks], teachers, (judged & one.unbent.seen[ticks])[:, :TURNING]),
-    )
+    weight, unbent = int(visible.sum() + absent.sum()), one.unbent[ticks]
+    lacking = absent | _idle(unbent, teachers, (judged & unbent.seen)[:, :TURNING])
     seen = (judged | asked & absent[:, None])[:, :TURNING].sum() / max(asked[:, :TURNING].sum(), 1)
     shape = total / max(visible.sum(), 1) * min((1 - lacking.sum() / max(weight, 1)) / _GRACE, 1)
     status: Status = "missing" if shape < _UNRECOGNISED or lacking.sum() > _MOST_LACKING * weight else "danced"
@@ -126,8 +130,8 @@ def _displaced(times: Floats) -> Bools:
     return displaced
 
 
-def middle(values: Floats, weights: Floats) -> float | None:
-    """The weighted median of those that have a weight."""
+def weighted_median(values: Floats, weights: Floats) -> float | None:
+    """None if nothing has a weight."""
     values, weights = values[weights > 0], weights[weights > 0]
     order = values.argsort()
     sums = weights[order].cumsum()
@@ -152,7 +156,7 @@ def section_result(verdict: Verdict, lesson: Lesson, credit: float) -> SectionRe
         *about,
         *marks,
         None if in_time is None else round(in_time, 1),
-        milliseconds(middle(one.late[ticks], verdict.beats)),
+        milliseconds(weighted_median(one.late[ticks], verdict.beats)),
         measure(one, ticks, held, verdict.judged, held=True),
         measure(one, ticks, ~held, verdict.judged, held=False),
         [LIMBS[limb] for limb in np.argsort(-wrong) if wrong[limb] > 1],

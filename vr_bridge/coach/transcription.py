@@ -55,8 +55,8 @@ def transcribe(motion: Motion, moves: Moves | None = None, method: str | None = 
         else:
             signs += [msgspec.structs.replace(sign, start=begins - _SHORTEST_STRETCH) for sign in position]
         signs += following
-        ticks = ticks_of(motion[(motion.times >= begins) & (motion.times <= take.times[-1] + 1 / FPS)])
-        for move in moves.find(ticks, method) if moves else ():
+        recorded = motion[(motion.times >= begins) & (motion.times <= take.times[-1] + 1 / FPS)]
+        for move in moves.find(ticks_of(recorded), method) if moves else ():
             start, end = (round(begins + time, 3) for time in (move.start, move.end))
             found.append(Move(move.name, start, end, round(move.confidence, 3)))
     edges = [round(float(take.times[end]), 3) for take in takes for end in (0, -1)]

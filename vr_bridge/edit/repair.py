@@ -51,9 +51,8 @@ METHODS = {
 def doubtful_joints(motion: Motion, least_confidence: float = LEAST_CONFIDENCE) -> Bools:
     """[T, 22]: those that `repair` fills. Some trackers write zeros for a joint that they have lost."""
     zeros = (motion.positions == 0).all(-1)
-    missing = np.isnan(motion.positions).any(-1) | zeros & (
-        zeros[:, LIMBS].all(1, keepdims=True) | np.isin(_ALL, JOINTS)
-    )
+    lost = zeros & (zeros[:, LIMBS].all(1, keepdims=True) | np.isin(_ALL, JOINTS))
+    missing = np.isnan(motion.positions).any(-1) | lost
     guessed = np.zeros_like(missing) if motion.inferred is None else motion.inferred.copy()
     if motion.confidence is not None:
         guessed |= motion.confidence < least_confidence
@@ -98,6 +97,16 @@ def repair(
     )
 
 
+def whole_clip(take: Motion, name: str) -> Motion:
+    """From when she is first seen to when she is last seen, with its gaps repaired. `name` is for a message."""
+    present = np.flatnonzero(np.isfinite(take.positions).any((1, 2)))
+    if len(present) < 2:
+        raise BridgeError(f"{name} shows a dancer in fewer than two frames.")
+    take = take[present[0] : present[-1] + 1]
+    unknown = np.isnan(take.positions[..., 0])
+    return repair(take) if (unknown.any(0) & ~unknown.all(0)).any() else take
+
+
 def _fill(clock: Floats, frame_time: float, known: Floats, method: Method, report: Report) -> tuple[Floats, Floats]:
     """Positions [T, 22, 3], NaN only for a joint outside the limbs that is never seen, and their likely errors."""
     # The methods work at about RATE. A whole number of their frames to one of the take's, or the reverse, loses least.
@@ -124,10 +133,8 @@ def _fill(clock: Floats, frame_time: float, known: Floats, method: Method, repor
     up = centre(positions, SHOULDERS) - centre(positions, HIPS)
     others = np.setdiff1d(_ALL, JOINTS)
     for ends, joints in ((HIPS, others[:2]), (SHOULDERS, others[2:])):  # these ride on the pelvis or on the chest
-        axes, origin = (
-            rot.from_axes(positions[:, ends[0]] - positions[:, ends[1]], up),
-            centre(positions, ends)[:, None],
-        )
+        axes = rot.from_axes(positions[:, ends[0]] - positions[:, ends[1]], up)
+        origin = centre(positions, ends)[:, None]
         carried = span_gaps(clock, (known[:, joints] - origin) @ axes) @ axes.mT + origin
         positions[:, joints] = np.where(np.isnan(known[:, joints]), carried, known[:, joints])
     return positions, doubts
@@ -153,8 +160,6 @@ def _on_grid(clock: Floats, known: Floats, grid: Floats, bridged: float) -> tupl
         if (frames := np.isfinite(known[:, joint, 0])).any():
             times, slack = np.r_[-np.inf, clock[frames], np.inf], bridged / 20
             before, after = times[np.searchsorted(times, grid + slack) - 1], times[np.searchsorted(times, grid - slack)]
-            even[:, joint], seen[:, joint] = (
-                spline(clock[frames], known[frames, joint], grid),
-                after - before <= bridged,
-            )
+            even[:, joint] = spline(clock[frames], known[frames, joint], grid)
+            seen[:, joint] = after - before <= bridged
     return even, seen

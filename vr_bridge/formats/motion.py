@@ -1,13 +1,17 @@
 """Reading a take from any motion file, and writing one."""
 
+from collections.abc import Iterator
 from pathlib import Path
+
+import numpy as np
 
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.rig import Rig, fit_rig
+from vr_bridge.body.skeleton import LIMBS
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.amass import is_amass, read_amass
 from vr_bridge.formats.bvh import read_bvh
-from vr_bridge.formats.bvh_writer import write_bvh
+from vr_bridge.formats.bvh_writer import resampled_times, write_bvh
 from vr_bridge.formats.csv import holds_motion, read_csv, write_csv
 from vr_bridge.formats.glb import read_glb
 from vr_bridge.formats.glb_writer import write_glb
@@ -19,6 +23,7 @@ MOTION_SUFFIXES = (".bvh", ".glb", ".csv", ".trc", ".npz", ".lesson")
 TAKE_SUFFIXES = (*MOTION_SUFFIXES, ".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm")  # with videos
 WRITTEN_SUFFIXES = (".bvh", ".glb", ".csv", ".npz")
 LARGEST_FILE = 512 << 20  # bytes
+_NOTICEABLE = 0.01  # m
 
 
 def read_motion(path: Path, hints: Hints | None = None) -> Motion:
@@ -62,6 +67,20 @@ def write_motion(path: Path, motion: Motion) -> Rig | None:
         case _:
             raise BridgeError(f"Cannot write {path}: its name must end in one of {', '.join(WRITTEN_SUFFIXES)}.")
     return rig
+
+
+def what_was_lost(path: Path, motion: Motion, rig: Rig) -> Iterator[str]:
+    """Sentences on what the `rig` that was written to `path` could not keep of the take."""
+    if path.suffix.lower() == ".bvh" and resampled_times(motion.times) is not None:
+        yield "The take's frames are uneven and BVH's cannot be, so they are resampled. The other formats keep them."
+    moved = np.linalg.norm(rig.positions() - motion.positions, axis=-1)[:, LIMBS]
+    if gaps := np.isnan(moved).any(1).sum():
+        yield f"{gaps} frames had gaps, which are now interpolated. `vr-bridge repair` fills them better."
+    if (known := moved[np.isfinite(moved)]).max() > _NOTICEABLE:
+        yield (
+            f"The take's bones vary in length and this format's cannot, so limb joints moved by "
+            f"{known.mean() * 1000:.0f} mm, and at most {known.max() * 1000:.0f}. CSV and .npz keep them exactly."
+        )
 
 
 def motion_files(folder: Path, suffixes: tuple[str, ...] = MOTION_SUFFIXES) -> list[Path]:

@@ -79,11 +79,8 @@ def train_grader(
     report(0, 1)
     clips = Clips(examples, _MOST_FOLDS)
     fitting = _Fitting(clips)
-    views = (
-        [replace(view, handed=True) for view in _VIEWS]
-        if sum(map(bool, map(HANDED.search, clips.labels))) > 1
-        else _VIEWS
-    )
+    sided = sum(bool(HANDED.search(label)) for label in clips.labels) > 1
+    views = [replace(view, handed=view.handed or sided) for view in _VIEWS]
     plain = 0.05 if deepen else 0.95  # of the work
     tried = []
     for done, view in enumerate(views):

@@ -1,7 +1,9 @@
-"""Making a lesson from a video, a motion file or a take, and cutting one shorter."""
+"""Making a lesson from a video, a motion file, a take or a composed routine, and cutting one shorter."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +13,18 @@ from vr_bridge.body.motion import Motion
 from vr_bridge.body.report import Report, unreported
 from vr_bridge.body.retarget import resample, standardize
 from vr_bridge.coach.bones import LONGEST_GAP
+from vr_bridge.edit.compose import Routine
 from vr_bridge.errors import BridgeError
-from vr_bridge.formats.lesson import RATE, SHORTEST_SECTION, Lesson, Section, check_duration, check_name, check_tempo
+from vr_bridge.formats.lesson import (
+    LONGEST_NAME,
+    RATE,
+    SHORTEST_SECTION,
+    Lesson,
+    Section,
+    check_duration,
+    check_name,
+    check_tempo,
+)
 from vr_bridge.formats.motion import MOTION_SUFFIXES
 from vr_bridge.formats.music import SAMPLE_RATE, decode_music, encode_music, extract_music, has_sound
 from vr_bridge.formats.openpose import is_openpose
@@ -62,6 +74,18 @@ def make_lesson(
     return replace(lesson, mirrored=mirrored, music=sound)
 
 
+def routine_lesson(routine: Routine, names: Sequence[str], title: str, music: Path | None) -> Lesson:
+    """With a section for each clip, under its name. A clip too short for one goes with the next."""
+    lesson = make_lesson(routine.motion, _fit_to_show(title), music)
+    ends = [(end + start) / 2 for (_, end), (start, _) in pairwise(routine.spans)] + [lesson.duration]
+    sections, start = [], 0.0
+    for number, (name, end) in enumerate(zip(names, ends, strict=True), 1):
+        if end - start > SHORTEST_SECTION:
+            sections.append(Section(_fit_to_show(f"{number}. {name}"), start, end))
+            start = end
+    return replace(lesson, sections=tuple(sections))
+
+
 def trim(lesson: Lesson, start: float, end: float) -> Lesson:
     """Only the part between two times, with its music, counts and sections."""
     if not 0 <= start < end <= lesson.duration + 0.05:
@@ -93,10 +117,8 @@ def _teacher(take: Motion) -> tuple[Motion, float]:
     assert even.rotations is not None
     # What the camera only guessed of the teacher is shown, but nobody is marked against it.
     after = np.minimum(np.searchsorted(seen.times, even.times), len(seen) - 1)
-    guessed = (
-        np.zeros(even.positions.shape[:2], bool)
-        | (np.diff(seen.times, prepend=seen.times[0]) > LONGEST_GAP)[after, None]
-    )
+    guessed = np.zeros(even.positions.shape[:2], bool)
+    guessed[(np.diff(seen.times, prepend=seen.times[0]) > LONGEST_GAP)[after]] = True
     if take.inferred is not None:
         guessed |= take.inferred[np.searchsorted(take.times, seen.times[after])]
     # Her front is the way that she mostly faces or, if she turns all the time, the way that she starts.
@@ -112,3 +134,7 @@ def _from_the_origin(motion: Motion, front: float) -> Motion:
     rotations[:, 0] = rot.to_quaternions(turn @ rot.from_quaternions(rotations[:, 0]))
     positions = (motion.positions - motion.positions[0, 0] * (1, 0, 1)) @ turn.T
     return replace(motion, positions=positions, rotations=rotations)
+
+
+def _fit_to_show(name: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in name)[:LONGEST_NAME]

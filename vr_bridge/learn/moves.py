@@ -40,6 +40,10 @@ class Syllabus:
     def labels(self) -> int:
         return int(self.targets.max()) + 1
 
+    def sampled_traits(self) -> list[Floats]:
+        """Of up to about a hundred ticks of each clip."""
+        return [traits(ticks)[:: 1 + len(ticks) // 96] for ticks in self.ticks]
+
     @classmethod
     def of(cls, clips: Clips, used: Bools) -> "Syllabus":
         own = np.flatnonzero(used).tolist()
@@ -56,7 +60,7 @@ FitCtc: TypeAlias = Callable[[Sequence[Phrase], int, Report], bytes]  # from the
 def fit_kernels(syllabus: Syllabus, report: Report) -> Kernels:
     from sklearn.linear_model import Ridge
 
-    described = [traits(ticks)[:: 1 + len(ticks) // 96] for ticks in syllabus.ticks]
+    described = syllabus.sampled_traits()
     patterns = random_patterns(np.concatenate(described), _PATTERNS, np.random.default_rng(0))
     namer = Kernels(*patterns, *[np.zeros(0)] * 3)
     means = np.array([namer.embed(clip).mean(0) for clip in described])
@@ -78,7 +82,7 @@ def fit_templates(syllabus: Syllabus, report: Report) -> Templates:
 
 def fit_precedents(syllabus: Syllabus) -> Precedents:
     """Its reach follows how far a clip usually lies from the nearest of its label by someone else."""
-    described = [traits(ticks)[:: 1 + len(ticks) // 96] for ticks in syllabus.ticks]
+    described = syllabus.sampled_traits()
     patterns = random_patterns(np.concatenate(described), _OUTLINE, np.random.default_rng(0))
     precedents = Precedents(*patterns, np.zeros(0), syllabus.targets, np.zeros(()))
     known, by_label = np.array([precedents.outline(clip) for clip in described]), np.arange(syllabus.labels)[:, None]

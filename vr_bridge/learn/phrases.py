@@ -103,12 +103,8 @@ def _trimmed(examples: Sequence[Example]) -> Iterator[Example]:
         part, times = moving(ticks := ticks_of(example.motion)), example.motion.times
         seen = times[np.isfinite(example.motion.positions[:, LIMBS]).any((1, 2))]
         start, end = seen[0] + (part.start - 4) / RATE, seen[-1] - (len(ticks) - part.stop - 4) / RATE
-        cut.append(
-            replace(
-                example,
-                motion=example.motion[(times >= max(start, seen[0])) & (times <= min(end, seen[-1], start + _LONGEST))],
-            )
-        )
+        kept = (times >= max(start, seen[0])) & (times <= min(end, seen[-1], start + _LONGEST))
+        cut.append(replace(example, motion=example.motion[kept]))
     seconds = np.array([np.ptp(example.motion.times) for example in cut])
     labels = np.array([example.label for example in cut])
     return (e for e, own in zip(cut, seconds, strict=True) if own <= 4 * np.median(seconds[labels == e.label]))

@@ -8,7 +8,6 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-import torch
 from threadpoolctl import threadpool_limits
 
 from vr_bridge.body.retarget import standardize
@@ -23,16 +22,12 @@ from vr_bridge.train.datasets import takes
 from vr_bridge.train.gestures.recipe import train_gestures
 from vr_bridge.train.lifter.corpus import corpus
 from vr_bridge.train.lifter.recipe import train_lifter
+from vr_bridge.train.loop import use_one_thread
 from vr_bridge.train.repair.corpus import corpus as repair_corpus
 from vr_bridge.train.repair.recipe import train_prior
 
-MODELS = (
-    "ranges",
-    "library",
-    "lifter",
-    "gestures",
-    "repair",
-)  # in order: later ones learn from the installed earlier ones
+# In order: later ones learn from the installed earlier ones.
+MODELS = ("ranges", "library", "lifter", "gestures", "repair")
 
 
 def rebuild(data: Path, out: Path, work: Path, models: list[str], share: float) -> None:
@@ -68,7 +63,7 @@ if __name__ == "__main__":
     parser.add_argument("--share", type=float, default=1.0, help="of the full training")
     given = parser.parse_args()
     threadpool_limits(1)
-    torch.set_num_threads(1)
+    use_one_thread()
     try:
         rebuild(given.data, given.out, given.work, given.only, given.share)
     except BridgeError as error:

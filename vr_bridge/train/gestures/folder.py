@@ -57,7 +57,8 @@ def partition_named(name: str | None) -> str:
 
 
 def read_clips(folder: Path, read: Callable[[Path], Motion], warn: Callable[[str], None]) -> list[Clip]:
-    return [Clip(each.label, each.person, ticks_of(each.motion)) for each in read_examples(folder, read, warn)]
+    examples = read_examples(folder, read, warn)
+    return [Clip(each.label, each.person.casefold(), ticks_of(each.motion)) for each in examples]
 
 
 def train_on(clips: Sequence[Clip], partition: str, quick: bool, report: Report) -> tuple[Confusion, bytes]:
@@ -68,7 +69,8 @@ def train_on(clips: Sequence[Clip], partition: str, quick: bool, report: Report)
     network, confusion = cross_subject(clips, partition, steps, stage(report, 0, 2 / 3))
     _fit(network, clips, labels, steps // 2, stage(report, 2 / 3, 1))
     # Nothing reaches a threshold above 1.
-    return confusion, network.export(Classes(tuple(Class(label, 2 if label == NOTHING else 0.6) for label in labels)))
+    classes = (Class(label, 2 if label.lower() == NOTHING else 0.6) for label in labels)
+    return confusion, network.export(Classes(tuple(classes)))
 
 
 def cross_subject(

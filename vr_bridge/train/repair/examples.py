@@ -51,9 +51,8 @@ class Reel:
 
 def _even(motion: Motion) -> Floats:
     times = np.arange(motion.times[0], motion.times[-1], 1 / RATE)
-    return (interpolate(motion.times, motion.positions[:, JOINTS], times) / retarget.size(motion.positions)).astype(
-        "f4"
-    )
+    positions = interpolate(motion.times, motion.positions[:, JOINTS], times)
+    return (positions / retarget.size(motion.positions)).astype("f4")
 
 
 def _on_another_body(positions: Floats, random: Generator) -> Floats:
@@ -85,9 +84,8 @@ def hide(has: Bools, random: Generator) -> Bools:
 
     def stretch(start: int) -> slice:
         kind = random.random()
-        frames = (
-            random.integers(12, 34) if kind < 0.8 else random.integers(2, 12) if kind < 0.93 else 34 + kind % 0.01 * 9e3
-        )
+        long = 34 + kind % 0.01 * 9e3  # up to the whole stretch, by the same draw
+        frames = random.integers(12, 34) if kind < 0.8 else random.integers(2, 12) if kind < 0.93 else long
         return slice(max(start, 0), max(start + int(frames), 0))
 
     for take in seen:
