@@ -3,7 +3,6 @@
 python benchmarks/examples.py DATA [PART...]
 """
 
-import argparse
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -11,13 +10,13 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+from gesture_trials import poses_of
+from parts import command_line
 from sklearn.metrics import f1_score, roc_auc_score
 from sklearn.svm import SVC
-from threadpoolctl import threadpool_limits
 
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.report import unreported
-from vr_bridge.body.stream import Pose
 from vr_bridge.coach.mobility import measure_mobility
 from vr_bridge.coach.moves import CUTTING, Moves, MoveSpotter
 from vr_bridge.coach.staff import draw_staff
@@ -160,10 +159,9 @@ def by_window(moves: Moves, motion: Motion) -> list[str]:
 
 def by_spotter(moves: Moves, motion: Motion) -> list[str]:
     """As it is named live, with two seconds of keeping still at the end."""
-    spotter, none = MoveSpotter(moves), np.zeros(22, bool)
-    times = np.r_[motion.times, motion.times[-1] + np.arange(1, 61) / 30].tolist()
-    poses = (Pose(t, motion.positions[min(n, len(motion) - 1)], none, none, none, none) for n, t in enumerate(times))
-    return [move.name for move in map(spotter.step, poses) if move]
+    times = np.r_[motion.times, motion.times[-1] + np.arange(1, 61) / 30]
+    poses = poses_of(Motion(times, motion.positions.take(range(len(times)), 0, mode="clip")))
+    return [move.name for move in map(MoveSpotter(moves).step, poses) if move]
 
 
 def by_transcript(method: str, moves: Moves, motion: Motion) -> list[str]:
@@ -189,9 +187,14 @@ def error_rate(cut: Callable[[Motion], list[str]], joined: list[tuple[Routine, l
 
 
 def false_names(cut: Callable[[Motion], Sequence[object]], data: Path) -> str:
-    dance = [motion for _, motion in takes(data, "aistpp/test/gJS_sFM")]
-    named = sum(len(cut(motion)) for motion in dance) * 60 / sum(np.ptp(motion.times) for motion in dance)
-    return f"{named:.1f} names a minute in jazz dance that holds none"
+    """In the test dancers' free dance, which holds none of the moves."""
+    free = [(name, motion) for name, motion in takes(data, "aistpp/test") if "_sFM_" in name]
+    counts = np.array([(len(cut(motion)), np.ptp(motion.times) / 60) for _, motion in free])
+    jazz, every = counts[["gJS" in name for name, _ in free]].sum(0), counts.sum(0)
+    return (
+        f"{jazz[0] / jazz[1]:.1f} false names a minute in {jazz[1]:.0f} min of jazz, "
+        f"and {every[0] / every[1]:.1f} in {every[1]:.0f} min of five genres"
+    )
 
 
 def sequences(data: Path) -> None:
@@ -270,11 +273,7 @@ if __name__ == "__main__":
         part.__name__: part
         for part in (grading, deep_grading, naming, routines, sequences, live, training_speed, speed)
     }
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of the data sets' zip files")
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}; all by default")
-    arguments = parser.parse_args()
-    threadpool_limits(1)
+    given = command_line(__doc__, parts)
     loop.use_one_thread()
-    for name in arguments.parts or parts:
-        parts[name](arguments.data)
+    for name in given.parts:
+        parts[name](given.data)

@@ -1,9 +1,8 @@
 """Converting and composing: exactness on real files, the sharpness of joins, and the time that each command takes.
 
-python benchmarks/formats.py DATA [--only exactness joins speed]
+python benchmarks/formats.py DATA [PART...]
 """
 
-import argparse
 import subprocess
 import sys
 import tempfile
@@ -12,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from parts import command_line
 from repair_trials import damage
 from scipy.spatial.transform import Rotation
-from threadpoolctl import threadpool_limits
 
 from vr_bridge.body.arrays import length
 from vr_bridge.body.skeleton import LIMBS
@@ -119,15 +118,11 @@ def speed(data: Path, scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = ["exactness", "joins", "speed"]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    given = parser.parse_args()
-    with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
-        if "exactness" in given.only:
+    given = command_line(__doc__, ["exactness", "joins", "speed"])
+    with tempfile.TemporaryDirectory() as folder:
+        if "exactness" in given.parts:
             exactness(given.data, Path(folder))
-        if "joins" in given.only:
+        if "joins" in given.parts:
             joins(given.data)
-        if "speed" in given.only:
+        if "speed" in given.parts:
             speed(given.data, Path(folder))

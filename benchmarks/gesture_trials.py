@@ -9,6 +9,7 @@ from vr_bridge.body import skeleton
 from vr_bridge.body.arrays import interpolate
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.retarget import standardize
+from vr_bridge.body.stream import Pose
 from vr_bridge.train.datasets import takes
 from vr_bridge.train.gestures.filming import dressed, framing, lift, plain_keypoints
 
@@ -65,3 +66,9 @@ def lifted(motion: Motion, rng: np.random.Generator, fps: float = 30, yaw: float
     motion = dressed(recorded)
     camera = framing(motion, np.radians(yaw), 3.5, 1.1, {"feet": 0.27, "wrists": 1.72}.get(crop))
     return lift(plain_keypoints(motion, camera, rng))
+
+
+def poses_of(motion: Motion) -> list[Pose]:
+    """A take's positions as they would come live, every joint seen."""
+    rest = np.zeros((22, 4)), np.ones(22), np.zeros(22, bool), np.ones(2, bool)
+    return [Pose(time, joints, *rest) for time, joints in zip(motion.times.tolist(), motion.positions, strict=True)]

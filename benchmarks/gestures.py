@@ -3,15 +3,14 @@
 python benchmarks/gestures.py DATA [PART ...] [--subjects odd|even]
 """
 
-import argparse
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
-from gesture_trials import SETS, Clip, at_rate, lifted, read_clips
-from threadpoolctl import threadpool_limits
+from gesture_trials import SETS, Clip, at_rate, lifted, poses_of, read_clips
+from parts import command_line
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body.arrays import length
@@ -20,7 +19,7 @@ from vr_bridge.body.frame import Frame
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.retarget import standardize
 from vr_bridge.body.skeleton import LIMBS
-from vr_bridge.body.stream import Gesture, Pose
+from vr_bridge.body.stream import Gesture
 from vr_bridge.formats.gesture import built_in
 from vr_bridge.mannequin.choreography import Choreography, Cue, Take, perform
 from vr_bridge.recognize.recognizer import Recognizer, recognize
@@ -148,11 +147,7 @@ def cost(clips: list[Clip], data: Path) -> None:
             choreography = Choreography()
             for _ in range(20):
                 choreography.add(name, style)
-            motion, recognizer = choreography.take(fps).motion, Recognizer()
-            blank = np.zeros((22, 4)), np.ones(22), np.zeros(22, bool), np.ones(2, bool)
-            poses = [
-                Pose(t, positions, *blank) for t, positions in zip(motion.times.tolist(), motion.positions, strict=True)
-            ]
+            poses, recognizer = poses_of(choreography.take(fps).motion), Recognizer()
             start = time.process_time()
             for pose in poses:
                 recognizer.step(pose)
@@ -194,13 +189,8 @@ def delay(clips: list[Clip], data: Path) -> None:
 PARTS = {part.__name__: part for part in (joints, mid_dance, dance, delay, cost, lift, conditions, lifted_dance, video)}
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of the data sets' zip files")
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--subjects", choices=("odd", "even"))
-    arguments = parser.parse_args()
-    threadpool_limits(1)
-    remainders = {"odd": [1], "even": [0], None: [0, 1]}[arguments.subjects]
-    chosen = [clip for clip in read_clips(arguments.data, *SETS) if clip.subject % 2 in remainders]
-    for part in arguments.parts or PARTS:
-        PARTS[part](chosen, arguments.data)
+    given = command_line(__doc__, PARTS, subjects=("all", "odd", "even"))
+    remainders = {"odd": [1], "even": [0], "all": [0, 1]}[given.subjects]
+    chosen = [clip for clip in read_clips(given.data, *SETS) if clip.subject % 2 in remainders]
+    for part in given.parts:
+        PARTS[part](chosen, given.data)

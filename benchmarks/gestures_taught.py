@@ -6,13 +6,12 @@ Each person made each action four times. So "same person" teaches three of her t
 people" teaches five examples, her four and one of the next person's, and tests the remaining six people.
 """
 
-import argparse
 import time
 from pathlib import Path
 
 import numpy as np
 from gesture_trials import Clip, read_clips
-from threadpoolctl import threadpool_limits
+from parts import command_line
 
 from vr_bridge.body.stream import Gesture
 from vr_bridge.formats.taught import Taught
@@ -66,7 +65,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of the data sets' zip files")
-    threadpool_limits(1)
-    main(parser.parse_args().data)
+    main(command_line(__doc__).data)

@@ -3,14 +3,13 @@
 python benchmarks/gestures_training.py DATA [partitions] [cross_subject]
 """
 
-import argparse
 import time
 from pathlib import Path
 
 import numpy as np
 import torch
 from gesture_trials import read_clips
-from threadpoolctl import threadpool_limits
+from parts import command_line
 
 from vr_bridge.recognize.features import ticks_of
 from vr_bridge.train.gestures import folder, recipe
@@ -51,12 +50,8 @@ def cross_subject(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of the data sets' zip files")
-    parser.add_argument("parts", nargs="*", metavar="PART", help="partitions, cross_subject; both by default")
-    arguments = parser.parse_args()
-    threadpool_limits(1)
+    parts = {part.__name__: part for part in (partitions, cross_subject)}
+    given = command_line(__doc__, parts)
     torch.set_num_threads(1)
-    for part in (partitions, cross_subject):
-        if part.__name__ in arguments.parts or not arguments.parts:
-            part(arguments.data)
+    for name in given.parts:
+        parts[name](given.data)

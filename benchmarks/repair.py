@@ -1,17 +1,16 @@
 """Repair: its error beside plainer methods, smoothing, and its speed.
 
-python benchmarks/repair.py DATA [--only errors others smoothing speed]
+python benchmarks/repair.py DATA [PART...]
 
 The AIST++ test dancers, UTD-MHAD and UTKinect are in no training or tuning.
 """
 
-import argparse
 import time
 from pathlib import Path
 
 import numpy as np
+from parts import command_line
 from repair_trials import LOSSES, damage, errors, interpolation, linear_low_rank
-from threadpoolctl import threadpool_limits
 
 from vr_bridge.body.arrays import length
 from vr_bridge.body.motion import Motion
@@ -106,10 +105,5 @@ def main(data: Path, only: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    parts = ["errors", "others", "smoothing", "speed"]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    given = parser.parse_args()
-    with threadpool_limits(1):
-        main(given.data, given.only)
+    given = command_line(__doc__, ["errors", "others", "smoothing", "speed"])
+    main(given.data, given.parts)

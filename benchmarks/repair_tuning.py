@@ -1,18 +1,17 @@
 """Chooses the settings of low-rank completion, and sets the tuner beside SciPy's differential evolution.
 
-python benchmarks/repair_tuning.py DATA [--only mix low-rank both scipy functions]
+python benchmarks/repair_tuning.py DATA [PART...]
 
 Only training dancers are used: the free dances that the prior was not fitted on, and some basic routines.
 """
 
-import argparse
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from parts import command_line
 from repair_trials import damage, errors, interpolation
 from scipy.optimize import differential_evolution, rosen
-from threadpoolctl import threadpool_limits
 
 from vr_bridge.edit.lowrank import LowRank
 from vr_bridge.edit.repair import Method, repair
@@ -114,10 +113,5 @@ def main(data: Path, only: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    parts = ["functions", "mix", "low-rank", "both", "scipy"]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    given = parser.parse_args()
-    with threadpool_limits(1):
-        main(given.data, given.only)
+    given = command_line(__doc__, ["functions", "mix", "low-rank", "both", "scipy"])
+    main(given.data, given.parts)

@@ -4,12 +4,12 @@ Each AIST++ basic routine of a test dancer is scored against ten takes by other 
 the calls that `vr-bridge score` makes. `--split train` gives the figures that the scorer was tuned on.
 """
 
-import argparse
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 from gesture_trials import lifted
+from parts import command_line
 
 from vr_bridge.body.motion import Motion
 from vr_bridge.coach.bones import STEP, TICKS, TURNING
@@ -58,10 +58,7 @@ def summary(rows):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--split", choices=("test", "train"), default="test")
-    arguments = parser.parse_args()
+    arguments = command_line(__doc__, split=("test", "train"))
 
     def basics(split, genres):
         named = (take for genre in genres for take in takes(arguments.data, f"aistpp/{split}/{genre}_sBM"))

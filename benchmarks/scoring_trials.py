@@ -4,14 +4,13 @@ The teachers are AIST++ test takes. Each attempt is the teacher's own take with 
 at 25 fps, at another size and heading, and projected to noisy 2D and lifted.
 """
 
-import argparse
 import time
 from collections import defaultdict
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from gesture_trials import at_rate, lifted
+from parts import command_line
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
@@ -142,10 +141,7 @@ def speed(long_takes):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--split", choices=("test", "train"), default="test")
-    arguments = parser.parse_args()
+    arguments = command_line(__doc__, split=("test", "train"))
     rng, notes = np.random.default_rng(0), defaultdict(lambda: defaultdict(list))
     named = list(takes(arguments.data, f"aistpp/{arguments.split}"))
     basic, advanced = ([motion for name, motion in named if kind in name] for kind in ("sBM", "sFM"))
