@@ -1,5 +1,6 @@
 """Array types, and the vector maths that NumPy lacks or is slow at for a few dozen points."""
 
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +12,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 Image: TypeAlias = NDArray[np.uint8]
 
 _NEXT, _PREVIOUS = np.array([1, 2, 0]), np.array([2, 0, 1])
+_BLOCK = 256  # frames
 
 
 def dot(a: Floats, b: Floats) -> Floats:
@@ -57,3 +59,13 @@ def interpolate(times: Floats, values: Floats, at: Floats) -> Floats:
 def stretches(flags: Bools) -> Ints:
     """[count, 2]: the start and stop of each run of true values."""
     return np.flatnonzero(np.diff(np.concatenate([[False], flags, [False]]))).reshape(-1, 2)
+
+
+def in_blocks(work: Callable[..., Floats], *arrays: Floats) -> Floats:
+    """`work(*arrays)`, for work that treats each frame by itself. What it needs on the way stays in the cache."""
+    first = work(*(array[:_BLOCK] for array in arrays))
+    whole = np.empty((len(arrays[0]), *first.shape[1:]), first.dtype)
+    whole[:_BLOCK] = first
+    for start in range(_BLOCK, len(whole), _BLOCK):
+        whole[start : start + _BLOCK] = work(*(array[start : start + _BLOCK] for array in arrays))
+    return whole

@@ -4,7 +4,7 @@ import numpy as np
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
-from vr_bridge.body.arrays import Floats, cross, dot, interpolate, length, smoothstep, unit
+from vr_bridge.body.arrays import Floats, cross, dot, in_blocks, interpolate, length, smoothstep, unit
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.skeleton import ANKLES, ELBOWS, HIPS, KNEES, LIMBS, OFFSETS, SHOULDERS, TOES, WRISTS, Joint, centre
 
@@ -14,6 +14,16 @@ HINGES = np.array([(0.0, -1, 0), (0, 1, 0), (1, 0, 0), (1, 0, 0)])  # [4, 3]: el
 _LIMB_AXES = rot.inverse(rot.from_axes(HINGES, ALONG))
 _COLLARS = skeleton.pair("Shoulder")
 _TRUNK = slice(Joint.Hips, Joint.Head + 1)
+
+
+def world_of(quaternions: Floats) -> Floats:
+    """A take's rotations [T, 22, 4] as world rotations [T, 22, 3, 3]."""
+    return skeleton.to_world(rot.from_quaternions(quaternions))
+
+
+def quaternions_of(world: Floats) -> Floats:
+    """The reverse of `world_of`."""
+    return rot.to_quaternions(skeleton.to_local(world))
 
 
 def aim_limbs(world: Floats, upper: Floats, lower: Floats) -> Floats:
@@ -55,17 +65,22 @@ def standardize(motion: Motion) -> Motion:
         return motion
     positions = motion.positions / size(motion.positions)
     if motion.rotations is not None and np.isfinite(motion.rotations).all():
-        world = _fit(skeleton.to_world(rot.from_quaternions(motion.rotations)), positions)
+        world = in_blocks(lambda local, at: _fit(world_of(local), at), motion.rotations, positions)
         if len(motion) > 1 and np.ptp(motion.rotations[:, ANKLES], axis=0).max() < 1e-4:  # ankles were not recorded
             world[:, ANKLES] = world[:, TOES] = _likely_feet(world[:, KNEES], positions)
     else:
-        world = _from_positions(positions)
-    placed = skeleton.place(world, np.zeros(3))
+        world = in_blocks(_from_positions, positions)
+        feet, to_toes = (
+            _likely_feet(world[:, KNEES], positions),
+            np.nan_to_num(positions[:, TOES] - positions[:, ANKLES]),
+        )
+        world[:, ANKLES] = world[:, TOES] = rot.between(rot.rotate(feet, OFFSETS[TOES]), to_toes) @ feet
+    placed = in_blocks(lambda world: skeleton.place(world, np.zeros(3)), world)
     placed += (centre(positions, HIPS) - centre(placed, HIPS))[:, None]
     placed[..., 1] += (positions[:, LIMBS, 1].min(1) - placed[:, LIMBS, 1].min(1))[:, None]
-    clearance = (placed - skeleton.REST)[:, ANKLES + TOES, 1].min(1)
+    clearance = (placed[:, ANKLES + TOES, 1] - skeleton.REST[ANKLES + TOES, 1]).min(1)
     placed[..., 1] -= np.percentile(clearance, 15)
-    return Motion(motion.times, placed, rot.to_quaternions(skeleton.to_local(world)), contacts=motion.contacts)
+    return Motion(motion.times, placed, in_blocks(quaternions_of, world), contacts=motion.contacts)
 
 
 def resample(take: Motion, rate: float) -> Motion:
@@ -98,7 +113,7 @@ def _fit(world: Floats, positions: Floats) -> Floats:
 
 
 def _from_positions(positions: Floats) -> Floats:
-    """World rotations for a take that has none. What positions cannot tell is left neutral."""
+    """World rotations for a take that has none, but for its feet. What positions cannot tell is left neutral."""
     up = centre(positions, SHOULDERS) - centre(positions, HIPS)
     pelvis, chest = (
         rot.from_axes(positions[:, left] - positions[:, right], up)[:, None] for left, right in (HIPS, SHOULDERS)
@@ -108,9 +123,6 @@ def _from_positions(positions: Floats) -> Floats:
     world[:, Joint.LeftUpperLeg :] = pelvis
     world = _fit(world, positions)
     world[:, END] = world[:, MIDDLE]
-    feet = _likely_feet(world[:, KNEES], positions)
-    to_toes = np.nan_to_num(positions[:, TOES] - positions[:, ANKLES])
-    world[:, ANKLES] = world[:, TOES] = rot.between(rot.rotate(feet, OFFSETS[TOES]), to_toes) @ feet
     return world
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from vr_bridge.body import retarget, skeleton
 from vr_bridge.body import rotations as rot
-from vr_bridge.body.arrays import Bools, Floats, cross, dot, interpolate, length, unit
+from vr_bridge.body.arrays import Bools, Floats, cross, dot, in_blocks, interpolate, length, unit
 from vr_bridge.body.gaps import interpolate_joints, span_gaps
 from vr_bridge.body.motion import Motion
-from vr_bridge.body.retarget import END, MIDDLE, UPPER
+from vr_bridge.body.retarget import END, MIDDLE, UPPER, quaternions_of, world_of
 from vr_bridge.body.skeleton import CHILDREN, HIPS, LIMBS, NAMES, OFFSETS, PARENTS, SHOULDERS, Joint, centre
 from vr_bridge.errors import BridgeError
 
@@ -23,6 +23,7 @@ TIPS = {
 }
 _COLLARS = skeleton.pair("Shoulder")
 _BENDING = [Joint.Spine, Joint.Chest, Joint.UpperChest, *_COLLARS]  # these carry the shoulders
+_SINGLE = [Joint.Spine, Joint.Chest, Joint.Neck, *_COLLARS, *skeleton.ANKLES]  # each of these has one bone to aim
 _LIMB_ENDS = np.r_[MIDDLE, END]
 _MOST_TURN = 0.15  # radians in one step of bending the trunk
 
@@ -36,7 +37,9 @@ class Rig:
 
     def positions(self) -> Floats:
         """[T, 22, 3]."""
-        return skeleton.place(skeleton.to_world(rot.from_quaternions(self.rotations)), self.root, self.offsets)
+        return in_blocks(
+            lambda local, root: skeleton.place(world_of(local), root, self.offsets), self.rotations, self.root
+        )
 
     def rest(self) -> Floats:
         """[22, 3]: the T-pose, standing on the floor."""
@@ -58,29 +61,38 @@ def fit_rig(motion: Motion) -> Rig:
         raise BridgeError("The take's bones have no length.")
     world, recorded = _first_rotations(motion, targets)
 
-    guessed = skeleton.place(world, np.zeros(3), OFFSETS * size)
-    targets = _with_made_up_joints(targets, guessed, known)
-    bones = rot.rotate(rot.inverse(world[:, PARENTS]), targets - targets[:, PARENTS])
-    whole = np.isfinite(motion.positions[:, LIMBS]).all((1, 2))
+    if not known.all():
+        guessed = in_blocks(lambda world: skeleton.place(world, np.zeros(3), OFFSETS * size), world)
+        targets = _with_made_up_joints(targets, guessed, known)
+    whole = np.asarray(np.isfinite(motion.positions[:, LIMBS]).all((1, 2)))
+    offsets, noise = _measure_bones(world, targets, whole, recorded)
+    _aim(world, [Joint.Hips], offsets[HIPS[0]] - offsets[HIPS[1]], targets[:, HIPS[:1]] - targets[:, HIPS[1:]])
+    root = centre(targets, HIPS) - rot.rotate(world[:, Joint.Hips], offsets[HIPS].mean(0))
+
+    def follow(world: Floats, root: Floats, targets: Floats) -> Floats:
+        _aim(world, _SINGLE, offsets[CHILDREN[_SINGLE]], targets[:, CHILDREN[_SINGLE]] - targets[:, _SINGLE])
+        _reach_shoulders(world, root, offsets, targets[:, SHOULDERS], noise)
+        for joints, ends in ((UPPER, MIDDLE), (MIDDLE, END)):
+            _aim(world, [*joints], offsets[ends], targets[:, ends] - skeleton.place(world, root, offsets)[:, joints])
+        return quaternions_of(world)
+
+    return Rig(motion.times, offsets, rot.continuous(in_blocks(follow, world, root, targets)), root)
+
+
+def _measure_bones(world: Floats, targets: Floats, whole: Bools, recorded: bool) -> tuple[Floats, float]:
+    """The usual offsets in the `whole` frames, and by how many metres the limbs' lengths vary."""
+    bones = in_blocks(lambda world, at: rot.rotate(rot.inverse(world[:, PARENTS]), at - at[:, PARENTS]), world, targets)
     bones = bones[whole if whole.any() else slice(None)]
-    offsets = np.median(bones, axis=0)
+    offsets, lengths = np.median(bones, axis=0), length(bones)
     if not recorded:
         offsets[_LIMB_ENDS] = OFFSETS[_LIMB_ENDS]
-    offsets = unit(offsets) * np.median(length(bones), axis=0)
+    offsets = unit(offsets) * np.median(lengths, axis=0)
     offsets[Joint.Hips] = 0
+    return offsets, float(np.std(lengths[:, _LIMB_ENDS], axis=0).mean())
 
-    def aim(joints: list[int], bone: Floats, toward: Floats) -> None:
-        world[:, joints] = rot.between(rot.rotate(world[:, joints], bone), toward) @ world[:, joints]
 
-    aim([Joint.Hips], offsets[HIPS[0]] - offsets[HIPS[1]], targets[:, HIPS[:1]] - targets[:, HIPS[1:]])
-    root = centre(targets, HIPS) - rot.rotate(world[:, Joint.Hips], offsets[HIPS].mean(0))
-    single = [Joint.Spine, Joint.Chest, Joint.Neck, *_COLLARS, *skeleton.ANKLES]
-    aim(single, offsets[CHILDREN[single]], targets[:, CHILDREN[single]] - targets[:, single])
-    noise = float(np.std(length(bones[:, _LIMB_ENDS]), axis=0).mean())
-    _reach_shoulders(world, root, offsets, targets[:, SHOULDERS], noise)
-    for joints, ends in ((UPPER, MIDDLE), (MIDDLE, END)):
-        aim([*joints], offsets[ends], targets[:, ends] - skeleton.place(world, root, offsets)[:, joints])
-    return Rig(motion.times, offsets, rot.continuous(rot.to_quaternions(skeleton.to_local(world))), root)
+def _aim(world: Floats, joints: list[int], bone: Floats, toward: Floats) -> None:
+    world[:, joints] = rot.between(rot.rotate(world[:, joints], bone), toward) @ world[:, joints]
 
 
 def _first_rotations(motion: Motion, targets: Floats) -> tuple[Floats, bool]:
@@ -89,13 +101,12 @@ def _first_rotations(motion: Motion, targets: Floats) -> tuple[Floats, bool]:
         local = np.full(motion.rotations.shape, np.nan)
         for joint, frames in enumerate(has.T):
             local[frames, joint] = rot.continuous(motion.rotations[frames, joint])
-        return skeleton.to_world(rot.from_quaternions(span_gaps(motion.times, local))), True
+        return in_blocks(world_of, span_gaps(motion.times, local)), True
     standard = retarget.standardize(Motion(motion.times, targets))
     if not len(standard):
         raise BridgeError("The take's bones have no length.")
     assert standard.rotations is not None
-    local = interpolate(standard.times, rot.continuous(standard.rotations), motion.times)
-    world = skeleton.to_world(rot.from_quaternions(local))
+    world = in_blocks(world_of, interpolate(standard.times, rot.continuous(standard.rotations), motion.times))
     for joint, above, (left, right) in ((Joint.Hips, Joint.Spine, HIPS), (Joint.UpperChest, Joint.Neck, _COLLARS)):
         # Four points on the pelvis or the chest fix its rotation, up to how they lie on it.
         if np.isfinite(targets[:, [joint, above, left, right]]).all():

@@ -7,7 +7,7 @@ import numpy as np
 
 from vr_bridge.body import retarget
 from vr_bridge.body import rotations as rot
-from vr_bridge.body.arrays import Floats, interpolate
+from vr_bridge.body.arrays import Floats, in_blocks, interpolate
 from vr_bridge.body.euler import euler_angles
 from vr_bridge.body.rig import TIPS, Rig
 from vr_bridge.body.skeleton import NAMES, PARENTS, Joint
@@ -22,7 +22,7 @@ def write_bvh(path: Path, rig: Rig) -> None:
     frame_time = float(np.ptp(rig.times)) / (frames - 1) if frames > 1 else 1 / 30
     if (even := resampled_times(rig.times)) is not None:
         rotations, root = interpolate(rig.times, rotations, even), interpolate(rig.times, root, even)
-    angles = _euler(rot.from_quaternions(rotations)).reshape(frames, -1)
+    angles = _euler(rotations).reshape(frames, -1)
     tree = "\n".join(_joint(Joint.Hips, rig.offsets * 100, retarget.size(rig.rest()[None]) * 100))
     heading = f"HIERARCHY\n{tree}\nMOTION\nFrames: {frames}\nFrame Time: {frame_time:.9f}"
     with replacing(path) as draft:
@@ -49,9 +49,9 @@ def _joint(joint: int, offsets: Floats, size: float) -> Iterator[str]:
     yield "}"
 
 
-def _euler(matrices: Floats) -> Floats:
+def _euler(rotations: Floats) -> Floats:
     """[T, 22, 3] degrees. Each frame's are those nearest the last one's, so that an editor can blend between them."""
-    angles = euler_angles(matrices, _ORDER)
+    angles = in_blocks(lambda local: euler_angles(rot.from_quaternions(local), _ORDER), rotations)
     twins = angles * (1, -1, 1) + np.pi  # the same rotations
     stay, swap = (np.cos(after[1:] - angles[:-1]).sum(-1, keepdims=True) for after in (angles, twins))
     swapped = np.concatenate([np.zeros_like(angles[:1, :, :1]), (swap > stay).cumsum(0) % 2])

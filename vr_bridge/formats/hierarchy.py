@@ -10,8 +10,9 @@ import numpy as np
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
-from vr_bridge.body.arrays import Floats
+from vr_bridge.body.arrays import Floats, in_blocks
 from vr_bridge.body.motion import Motion
+from vr_bridge.body.retarget import quaternions_of
 from vr_bridge.body.skeleton import ANKLES, HIPS, SHOULDERS, TOES, Joint
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.hints import Hints
@@ -65,9 +66,9 @@ class Hierarchy:
     def motion(self, times: Floats, local: Local, up: str | None) -> Motion:
         """In metres and upright. Without an `up` axis it is worked out."""
         (rest_turns,), (rest,) = self._pose(local, None, 1)
-        chunks = [slice(start, start + _CHUNK) for start in range(0, len(times), _CHUNK)]
-        posed = [self._pose(local, frames, len(times[frames])) for frames in chunks]
-        world, positions = (np.concatenate(column) for column in zip(*posed, strict=True))
+        world, positions = np.empty((len(times), *rest_turns.shape)), np.empty((len(times), *rest.shape))
+        for frames in (slice(start, start + _CHUNK) for start in range(0, len(times), _CHUNK)):
+            world[frames], positions[frames] = self._pose(local, frames, len(times[frames]))
         positions *= metres_per_unit(self.path, positions)
         t_pose = turns_to_rest(rest)
         expected = "y" if t_pose is None else nearest_axis(t_pose[Joint.Hips, :, 1])
@@ -76,10 +77,14 @@ class Hierarchy:
         axes = learned_axes(world, positions) if t_pose is None else rot.inverse(rest_turns) @ t_pose
         if axes is None:
             return Motion(times, positions)
-        world = world @ axes
-        for joint in np.flatnonzero(np.array(self.sources) < 0):
-            world[:, joint] = world[:, skeleton.PARENTS[joint]]
-        return Motion(times, positions, rot.to_quaternions(skeleton.to_local(world)))
+
+        def ours(world: Floats) -> Floats:
+            world = world @ axes
+            for joint in np.flatnonzero(np.array(self.sources) < 0):
+                world[:, joint] = world[:, skeleton.PARENTS[joint]]
+            return quaternions_of(world)
+
+        return Motion(times, positions, in_blocks(ours, world))
 
     def _pose(self, local: Local, frames: slice | None, count: int) -> tuple[Floats, Floats]:
         """World rotations [count, 22, 3, 3] and positions [count, 22, 3] of our joints."""

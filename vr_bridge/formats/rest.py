@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vr_bridge.body import retarget, skeleton
+from vr_bridge.body import retarget
 from vr_bridge.body import rotations as rot
 from vr_bridge.body.arrays import Floats, cross, dot, length, unit
 from vr_bridge.body.motion import Motion
@@ -45,7 +45,7 @@ def learned_axes(world: Floats, positions: Floats) -> Floats | None:
     upper, lower = (unit(positions[:, ends] - positions[:, bones]) for bones, ends in ((UPPER, MIDDLE), (MIDDLE, END)))
     weights = np.ones((len(frames), len(Joint), 1))
     weights[:, UPPER] = weights[:, MIDDLE] = length(cross(upper, lower)) ** 2 + 0.01  # only a bent limb shows its twist
-    mean = (into @ skeleton.to_world(rot.from_quaternions(guessed.rotations)) * weights[..., None]).sum(0)
+    mean = (into @ retarget.world_of(guessed.rotations) * weights[..., None]).sum(0)
     axes = rot.from_axes(mean[..., 0], mean[..., 1])
     for bones, along in ((UPPER, upper), (MIDDLE, lower)):
         axes[bones] = (
