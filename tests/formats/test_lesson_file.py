@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from vr_bridge.errors import BridgeError
-from vr_bridge.formats.lesson import Mark, Section, read_lesson, shipped_lessons, write_lesson
+from vr_bridge.formats.lesson import Mark, Section, read_lesson, read_plan, shipped_lessons, write_lesson
 from vr_bridge.formats.motion import read_motion
 
 SHIPPED = shipped_lessons()["first-steps"]
@@ -16,6 +16,12 @@ def test_a_lesson_comes_back_as_it_was_written_and_reads_as_motion(tmp_path):
     write_lesson(path := tmp_path / "a.lesson", lesson)
     assert vars(read_lesson(path)) | {"motion": None} == vars(lesson) | {"motion": None}
     assert np.array_equal(read_motion(path).rotations, lesson.motion.rotations)
+
+
+def test_a_plan_says_all_of_a_lesson_but_its_poses_and_music():
+    plan, left_out = read_plan(SHIPPED), {"motion": None, "music": None}
+    assert vars(plan) | left_out == vars(LESSON) | left_out
+    assert plan.duration == LESSON.duration
 
 
 @pytest.mark.parametrize(

@@ -84,11 +84,12 @@ def _list_by_default(context: typer.Context, json: options.Json = False) -> None
 @lessons.command("list")
 def list_lessons(json: options.Json = False) -> None:
     """List the lessons that a server offers."""
-    from vr_bridge.store.lessons import lesson_paths, load_lesson
+    from vr_bridge.formats.lesson import read_plan
+    from vr_bridge.store.lessons import lesson_paths
 
-    for name in lesson_paths():
+    for name, path in lesson_paths().items():
         try:
-            _show_lesson(name, load_lesson(name), json, whole=False)
+            _show_lesson(name, read_plan(path), json, whole=False)
         except BridgeError as error:
             remark(f"Warning: {error}")
 

@@ -29,6 +29,8 @@ def read_joints(path: Path) -> Motion:
 
     def by_joint(name: str, absent: float, *shape: int) -> NDArray[np.float64]:
         array = numbers(path, arrays, name, len(times), len(names), *shape)
+        if names == [*NAMES]:
+            return array
         return np.concatenate([array, np.full_like(array[:, :1], absent)], 1)[:, columns]
 
     return Motion(
@@ -49,4 +51,5 @@ def joints_arrays(motion: Motion) -> dict[str, Any]:
 
 
 def write_joints(path: Path, motion: Motion) -> None:
-    write_arrays(path, joints_arrays(motion))
+    """Compressing takes twenty times as long, and saves only a tenth unless there are frames with nobody in them."""
+    write_arrays(path, joints_arrays(motion), compressed=bool(np.isnan(motion.positions).mean() > 0.2))

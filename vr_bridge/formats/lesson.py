@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
@@ -11,9 +11,10 @@ import msgspec
 import numpy as np
 
 from vr_bridge.body.motion import Motion
+from vr_bridge.body.skeleton import Joint
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.joints import joints_arrays, read_joints
-from vr_bridge.formats.npz import check_version, read_arrays, write_arrays
+from vr_bridge.formats.npz import check_version, numbers, read_arrays, write_arrays
 
 VERSION = 1
 SUFFIX = ".lesson"
@@ -125,21 +126,29 @@ def shipped_lessons() -> dict[str, Path]:
 
 
 def read_lesson(path: Path) -> Lesson:
-    arrays = read_arrays(path, ("lesson_version", "plan", "music"))
-    if not {"lesson_version", "plan", "music"} <= arrays.keys():
+    plan, motion, music = read_plan(path), read_joints(path), read_arrays(path, ("music",)).get("music")
+    if music is None:
+        raise BridgeError(f"{path} is damaged: it has no `music` array.")
+    if motion.rotations is None or not (np.isfinite(motion.rotations).all() and np.isfinite(motion.positions).all()):
+        raise BridgeError(f"{path} is damaged: The teacher's motion has gaps.")
+    return replace(plan, motion=motion, music=music.tobytes())
+
+
+def read_plan(path: Path) -> Lesson:
+    """For listing lessons: one with no music, whose teacher is never seen. Those are nearly all of the file."""
+    arrays = read_arrays(path, ("lesson_version", "plan", "times"))
+    if not {"lesson_version", "plan"} <= arrays.keys():
         raise BridgeError(f"{path} is not a lesson. 'vr-bridge lessons make' writes one.")
     check_version(path, arrays, "lesson_version", VERSION, "lesson")
-    motion = read_joints(path)
+    times = numbers(path, arrays, "times", None)
     try:
-        whole = motion.rotations is not None and np.isfinite(motion.rotations).all()
-        if not (whole and np.isfinite(motion.positions).all()):
-            raise BridgeError("The teacher's motion has gaps.")
-        if not np.allclose(motion.times, np.arange(len(motion)) / RATE, 0, 1e-3):
+        if not (len(times) and np.allclose(times, np.arange(len(times)) / RATE, 0, 1e-3)):
             raise BridgeError(f"The teacher's motion is not at {RATE} frames a second from time 0.")
         if arrays["plan"].nbytes > _LARGEST_PLAN:
             raise BridgeError("Its plan is larger than 1 MiB.")
         plan = msgspec.json.decode(arrays["plan"].tobytes(), type=_Plan)
-        return Lesson(motion=motion, music=arrays["music"].tobytes(), **msgspec.structs.asdict(plan))
+        unseen = Motion(times, np.broadcast_to(np.nan, (len(times), len(Joint), 3)))
+        return Lesson(motion=unseen, **msgspec.structs.asdict(plan))
     except (BridgeError, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BridgeError(f"{path} is damaged: {error}") from error
 
@@ -149,4 +158,4 @@ def write_lesson(path: Path, lesson: Lesson) -> None:
         _Plan(**{name: getattr(lesson, name) for name in _Plan.__struct_fields__}), enc_hook=float
     )
     packed = {"plan": np.frombuffer(plan, np.uint8), "music": np.frombuffer(lesson.music, np.uint8)}
-    write_arrays(path, {**joints_arrays(lesson.motion), "lesson_version": VERSION, **packed})
+    write_arrays(path, {**joints_arrays(lesson.motion), "lesson_version": VERSION, **packed}, compressed=False)

@@ -30,9 +30,9 @@ def read_arrays(path: Path, names: tuple[str, ...]) -> Arrays:
         raise BridgeError(f"{path} is damaged, or is not a .npz file of plain arrays: {error}.") from error
 
 
-def write_arrays(path: Path, arrays: dict[str, Any]) -> None:
+def write_arrays(path: Path, arrays: dict[str, Any], compressed: bool = True) -> None:
     with replacing(path) as draft, draft.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
+        (np.savez_compressed if compressed else np.savez)(file, allow_pickle=False, **arrays)
 
 
 def numbers(path: Path, arrays: Arrays, name: str, *shape: int | None) -> NDArray[np.float64]:

@@ -9,7 +9,7 @@ import msgspec
 
 from vr_bridge.coach.scale import on_scale
 from vr_bridge.errors import BridgeError
-from vr_bridge.formats.lesson import Mark, read_lesson
+from vr_bridge.formats.lesson import Mark, read_plan
 from vr_bridge.store.attempts import Attempt, list_attempts
 from vr_bridge.store.files import Stamp, stamps
 from vr_bridge.store.lessons import lesson_paths
@@ -80,7 +80,7 @@ def _restated(unmarked: float, marks: tuple[Mark, ...]) -> float:
 def _heading(path: Path, *_stamp: Stamp) -> tuple[str, tuple[Mark, ...]] | None:
     """A lesson's title and marks. A damaged lesson must not hide everybody's attempts."""
     try:
-        lesson = read_lesson(path)
+        lesson = read_plan(path)
     except BridgeError:
         return None
     return lesson.title, lesson.marks
