@@ -5,7 +5,6 @@ python benchmarks/examples.py DATA [PART...]
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -17,11 +16,8 @@ from sklearn.svm import SVC
 
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.report import unreported
-from vr_bridge.coach.mobility import measure_mobility
 from vr_bridge.coach.moves import CUTTING, Moves, MoveSpotter
-from vr_bridge.coach.staff import draw_staff
 from vr_bridge.coach.traits import SHORTEST, clip_of, traits
-from vr_bridge.coach.transcription import transcribe
 from vr_bridge.edit.compose import Routine, compose
 from vr_bridge.learn.examples import Clips, Example
 from vr_bridge.learn.grader import train_grader
@@ -54,13 +50,6 @@ def exercises(data: Path) -> dict[str, list[Example]]:
 def halves(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
     """Odd subjects train, and even subjects test."""
     return [e for e in examples if int(e.person[1:]) % 2], [e for e in examples if not int(e.person[1:]) % 2]
-
-
-def timed(work: Callable[[], object], times: int = 1) -> float:
-    start = time.process_time()
-    for _ in range(times):
-        work()
-    return (time.process_time() - start) / times
 
 
 def show_aucs(method: str, aucs: dict[str, float]) -> None:
@@ -229,50 +218,13 @@ def live(data: Path) -> None:
         (f"with {len(nothing)} clips of others' jazz as none", training + nothing),
     ):
         spot = partial(by_spotter, train_moves(examples)[0])
-        print(f"live, {name}: {error_rate(spot, joined)}; {false_names(spot, data)}", flush=True)
-
-
-def training_speed(data: Path) -> None:
-    """CPU seconds on one thread, without start-up or reading files."""
-    everyone, squats = read(data, "utkinect"), exercises(data)["deep_squat"]
-    squats += [replace(e, person=f"{e.person}+") for e in squats[:40]]
-    for method, deepen in (("svm", None), ("gan-densenet", gan_densenet)):
-        print(
-            f"train grader, {method}, 200 clips: {timed(partial(train_grader, squats, deepen=deepen)):.1f} s",
-            flush=True,
-        )
-    for method, fit in list(NAMERS.items())[1:]:
-        seconds = timed(partial(train_moves, everyone, fit=fit, fit_ctc=None if method == "templates" else fit_ctc))
-        print(f"train moves, {method}, {len(everyone)} clips: {seconds:.1f} s", flush=True)
-    for train, examples in ((train_grader, squats), (train_moves, everyone)):
-        print(f"{train.__name__}, ten times the clips: {timed(partial(train, examples * 10)):.1f} s", flush=True)
-
-
-def speed(data: Path) -> None:
-    """Using the default models, in the same terms."""
-    grader, start = train_grader(exercises(data)["deep_squat"])[0], time.process_time()
-    moves = train_moves(read(data, "utkinect"), fit_ctc=fit_ctc)[0]
-    print(f"train moves, 199 clips: {time.process_time() - start:.1f} s")
-    dance = np.concatenate([motion.positions for _, motion in takes(data, "aistpp/test/gJS")])
-    works = {
-        "grade": grader.grade,
-        "name": moves.name,
-        "mobility": measure_mobility,
-        "live": partial(by_spotter, moves),
-    }
-    works["transcribe"] = lambda motion: draw_staff(transcribe(motion, moves))
-    for minutes in (1, 10):
-        motion = Motion(np.arange(minutes * 1800) / 30, dance.take(np.arange(minutes * 1800), 0, mode="wrap"))
-        print(
-            f"{minutes} min:", ", ".join(f"{name} {timed(partial(work, motion)):.3f} s" for name, work in works.items())
-        )
+        start, errors = time.process_time(), error_rate(spot, joined)
+        each = 1000 * (time.process_time() - start) / sum(len(routine.motion) + 60 for routine, _ in joined)
+        print(f"live, {name}: {errors}; {false_names(spot, data)}; {each:.2f} ms a frame", flush=True)
 
 
 if __name__ == "__main__":
-    parts = {
-        part.__name__: part
-        for part in (grading, deep_grading, naming, routines, sequences, live, training_speed, speed)
-    }
+    parts = {part.__name__: part for part in (grading, deep_grading, naming, routines, sequences, live)}
     given = command_line(__doc__, parts)
     loop.use_one_thread()
     for name in given.parts:

@@ -1,18 +1,14 @@
-"""Converting and composing: exactness on real files, the sharpness of joins, and the time that each command takes.
+"""Converting and composing: exactness on real files, and the sharpness of joins.
 
 python benchmarks/formats.py DATA [PART...]
 """
 
-import subprocess
-import sys
 import tempfile
 from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
-import psutil
 from parts import command_line
-from repair_trials import damage
 from scipy.spatial.transform import Rotation
 
 from vr_bridge.body.arrays import length
@@ -95,34 +91,10 @@ def joins(data: Path) -> None:
         )
 
 
-def speed(data: Path, scratch: Path) -> None:
-    def seconds(*arguments: str) -> float:
-        before = sum(psutil.Process().cpu_times()[2:4])
-        subprocess.run([sys.executable, "-m", "vr_bridge", *arguments], cwd=scratch, check=True, capture_output=True)
-        return sum(psutil.Process().cpu_times()[2:4]) - before
-
-    whole = compose([take for name, take in takes(data, "aistpp/test") if "_sFM_" in name] * 2).motion
-    for minutes in (3, 30):
-        write_motion(scratch / "take.npz", take := whole[: minutes * 1800])
-        write_motion(scratch / "gaps.npz", damage(take, "limb", 0))
-        write_motion(scratch / "clip.npz", take[:540])
-        for suffix in (".bvh", ".glb", ".csv"):
-            there = seconds("convert", "take.npz", "--out", f"take{suffix}")
-            back = seconds("convert", f"take{suffix}", "--out", "back.npz")
-            print(f"{minutes} min: to {suffix} {there:.1f} s, back {back:.1f} s")
-        print(f"{minutes} min: repair --smooth {seconds('repair', 'gaps.npz', '--smooth', '--out', 'whole.npz'):.1f} s")
-        print(
-            f"{minutes} min: compose {seconds('compose', *['clip.npz'] * (minutes * 10 // 3), '--out', 'a.npz'):.1f} s",
-            flush=True,
-        )
-
-
 if __name__ == "__main__":
-    given = command_line(__doc__, ["exactness", "joins", "speed"])
+    given = command_line(__doc__, ["exactness", "joins"])
     with tempfile.TemporaryDirectory() as folder:
         if "exactness" in given.parts:
             exactness(given.data, Path(folder))
         if "joins" in given.parts:
             joins(given.data)
-        if "speed" in given.parts:
-            speed(given.data, Path(folder))

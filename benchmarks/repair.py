@@ -1,11 +1,10 @@
-"""Repair: its error beside plainer methods, smoothing, and its speed.
+"""Repair: its error beside plainer methods, and smoothing.
 
 python benchmarks/repair.py DATA [PART...]
 
 The AIST++ test dancers, UTD-MHAD and UTKinect are in no training or tuning.
 """
 
-import time
 from pathlib import Path
 
 import numpy as np
@@ -73,18 +72,6 @@ def smoothing(free: list[Motion]) -> None:
     )
 
 
-def speed(free: list[Motion]) -> None:
-    positions = np.concatenate([clip.positions for clip in free])
-    for minutes, loss in ((3, "limb"), (3, "scattered"), (30, "limb")):
-        frames = minutes * 1800
-        damaged = damage(Motion(np.arange(frames) / 30, np.resize(positions, (frames, 22, 3))), loss, 0)
-        start = time.process_time()
-        repair(damaged, smooth=True)
-        print(
-            f"{minutes} min, {LOSSES[loss]}, smoothed: {(time.process_time() - start) / frames * 1000:.2f} ms a frame"
-        )
-
-
 def main(data: Path, only: list[str]) -> None:
     dances = dict(takes(data, "aistpp/test"))
     free, basic = ([take for name, take in dances.items() if kind in name] for kind in ("_sFM_", "_sBM_"))
@@ -100,10 +87,8 @@ def main(data: Path, only: list[str]) -> None:
         compare("free dances at 15 fps", [take[::2] for take in free[::4]], "limb", ways)
     if "smoothing" in only:
         smoothing(free[::4])
-    if "speed" in only:
-        speed(free)
 
 
 if __name__ == "__main__":
-    given = command_line(__doc__, ["errors", "others", "smoothing", "speed"])
+    given = command_line(__doc__, ["errors", "others", "smoothing"])
     main(given.data, given.parts)

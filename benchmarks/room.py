@@ -25,7 +25,6 @@ from vr_bridge.room.lesson_catalog import describe
 from vr_bridge.room.outbox import Outbox
 from vr_bridge.room.room import Room
 from vr_bridge.serve.scene_files import SceneFiles
-from vr_bridge.store import attempts, people
 from vr_bridge.store.home import home
 from vr_bridge.store.lessons import load_lesson
 
@@ -62,25 +61,6 @@ def run_class(dancers: int) -> None:
         f"{dancers:3} dancers in a {lesson.duration:.0f} s lesson: room {spent['room'] * each:.3f} ms and disk "
         f"{spent['disk'] * each:.3f} ms a dancer a frame; final score {spent['slow'] / dancers:.3f} s a dancer"
     )
-
-
-def time_store(count: int) -> None:
-    for number in range(count):
-        person = people.Person(f"Dancer {number % (count // 100)}")
-        if number < count // 100:
-            people.keep_person(person)
-        attempts.add_attempt(
-            attempts.Attempt(f"{count:08x}{number:08x}", number, person=person.id, lesson=LESSON, stage="done")
-        )
-    jobs = {
-        "list all": attempts.list_attempts,
-        "her progress": lambda: attempts.list_attempts(person.id, LESSON, 20),
-        "delete her": lambda: people.forget_person(person.id),
-    }
-    for name, job in jobs.items():
-        start = time.process_time()
-        job()
-        print(f"{count} attempts, {name}: {1000 * (time.process_time() - start):.1f} ms")
 
 
 def run_bus(dancers: int, seconds: float = 8.0) -> None:
@@ -130,7 +110,7 @@ def _connect(port: int) -> Client:
 
 
 if __name__ == "__main__":
-    for trial, size in [(run_class, 8), (run_class, 80), (time_store, 500), (time_store, 5000), (run_bus, 8)]:
+    for trial, size in [(run_class, 8), (run_class, 80), (run_bus, 8)]:
         if len(sys.argv) == 1 or trial.__name__ in sys.argv:
             with tempfile.TemporaryDirectory() as folder:
                 os.environ["VR_BRIDGE_HOME"] = str(Path(folder))

@@ -1,4 +1,4 @@
-"""Is the score fair, does it name a known fault, and how fast is it? python benchmarks/scoring_trials.py DATA
+"""Is the score fair, does it name a known fault, and how fast is it live? python benchmarks/scoring_trials.py DATA
 
 The teachers are AIST++ test takes. Each attempt is the teacher's own take with one thing changed, both as 15 joints
 at 25 fps, at another size and heading, and projected to noisy 2D and lifted.
@@ -120,19 +120,12 @@ def faults(lesson, attempt, donor, rng, note):
         note("share: both swapped sections named", {one.name, other.name} <= set(found))
 
 
-def speed(long_takes):
-    positions = np.concatenate([motion.positions for motion in long_takes])
-    for minutes in (3, 30):
-        teacher = Motion(np.arange(minutes * 1800) / 30, np.resize(positions, (minutes * 1800, 22, 3)))
-        lesson, noise = as_reference(teacher), np.random.default_rng(0).normal(0, 0.04, teacher.positions.shape)
-        attempt, play = Motion(teacher.times + 0.1, teacher.positions + noise), Play(0, 0, teacher.times[-1])
-        for name, plays in (("to the music's clock", [play]), ("with no clock", [])):
-            began = time.process_time()
-            found = score(attempt, lesson, plays)
-            print(f"{minutes} min, {name}: {time.process_time() - began:.2f} s, for a score of {found.score:.0f}")
+def live_speed(teacher):
+    lesson, noise = as_reference(teacher), np.random.default_rng(0).normal(0, 0.04, teacher.positions.shape)
+    attempt, play = Motion(teacher.times + 0.1, teacher.positions + noise), Play(0, 0, lesson.duration)
     rest = np.zeros((22, 4)), np.ones(22), np.zeros(22, bool), np.zeros(2, bool)
     for fps in (15, 30, 60):
-        take, live = at_rate(attempt[:1800], fps), LiveScorer(lesson)
+        take, live = at_rate(attempt, fps), LiveScorer(lesson)
         poses = [Pose(at, joints, *rest) for at, joints in zip(take.times.tolist(), take.positions, strict=True)]
         live.play, began = play, time.process_time()
         scores = sum(live.step(pose) is not None for pose in poses)
@@ -171,7 +164,7 @@ def main():
                 f"  {kind}: {f'{np.mean(values):.1%}' if name.startswith('share') else spread} of {len(values)}", end=""
             )
         print()
-    speed(advanced)
+    live_speed(max(advanced, key=len))
 
 
 if __name__ == "__main__":
