@@ -10,11 +10,12 @@ import pytest
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.skeleton import FLIP, OTHER_SIDE
 from vr_bridge.body.stream import Pose
-from vr_bridge.coach.moves import MoveSpotter, read_moves, write_moves
+from vr_bridge.coach.moves import Move, MoveSpotter, beside_sure_ones, read_moves, write_moves
 from vr_bridge.formats.joints import write_joints
 from vr_bridge.formats.motion import read_motion
 from vr_bridge.learn.examples import read_examples
 from vr_bridge.learn.moves import train_moves
+from vr_bridge.learn.wandering import wander
 from vr_bridge.mannequin.choreography import Choreography
 from vr_bridge.recognize.features import ticks_of
 from vr_bridge.store.models import moves_path
@@ -102,6 +103,18 @@ def test_moves_are_named_live_once_each_soon_after_they_end(moves, every):
     told = [(time, move) for time, move in told if move]
     assert [move.name for _, move in told] == [name for name in ROUTINE if name != "None"]
     assert [time - move.end for time, move in told] == pytest.approx([0.8] * len(told), abs=0.8)
+
+
+def test_dance_that_holds_no_move_is_hardly_ever_named_however_near_it_seems(moves):
+    dance, known = np.concatenate(wander(24, np.random.default_rng(7))), read_moves(moves)
+    credulous = replace(known, precedents=replace(known.precedents, reach=np.array(np.inf)))
+    assert len(credulous.find(dance)) <= 2
+
+
+def test_a_doubtful_move_is_kept_only_beside_a_sure_one():
+    found = [Move("early", 0, 1, 0.1), Move("before", 5, 6, 0.1), Move("sure", 7, 8, 0.6), Move("late", 12, 13, 0.2)]
+    assert [move.name for move in beside_sure_ones(found)] == ["before", "sure"]
+    assert beside_sure_ones(found[:2]) == []
 
 
 def test_what_is_far_from_every_example_is_dropped_and_a_real_move_is_not_doubted(moves):

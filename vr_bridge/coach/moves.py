@@ -26,7 +26,8 @@ from vr_bridge.recognize.features import RATE, Ticker, observe
 
 NOTHING = "none"  # the label of examples that are no move, and are never reported as one
 CUTTING = ("both", "search", "ctc")
-_LEAST_CONFIDENCE, _LEAST_LIVE = 0.22, 0.3  # a wrong name in a headset cannot be taken back
+_SURE, _DOUBTFUL = 0.3, 0.05  # confidences. Live, only sure moves are named, as a name cannot be taken back
+_BESIDE = 3.0  # s
 _PATIENCE = 2  # steps for which the best path must have gone on past a move
 _WHOLE = 0.6  # the confidence at which a rest is taken for a move's end, and not for a pause in it
 _OWN_ARRAYS = ("labels", "sharpness", "least", "ctc")
@@ -74,12 +75,11 @@ class Moves:
         described = traits(ticks)
         heard = self._network(described)[0] if self._network and method != "search" else None
         cuts = cut_take(self.cutter, None if method == "ctc" else described, heard)
-        found = (
-            self.move(cut, ticks[cut.start * STRIDE : cut.end * STRIDE], cut.start * STRIDE / RATE) for cut in cuts
-        )
-        return [move for move in found if move]
+        spans = ((cut, cut.start * STRIDE, cut.end * STRIDE) for cut in cuts)
+        found = (self.move(cut, ticks[first:stop], first / RATE, _DOUBTFUL) for cut, first, stop in spans)
+        return beside_sure_ones([move for move in found if move])
 
-    def move(self, cut: Cut, ticks: Floats, start: float, least: float = _LEAST_CONFIDENCE) -> Move | None:
+    def move(self, cut: Cut, ticks: Floats, start: float, least: float) -> Move | None:
         """A cut whose `ticks` begin at `start`, without the stillness at its ends, if it is worth reporting."""
         if self.labels[cut.label].lower() == NOTHING or cut.confidence < least:
             return None
@@ -92,6 +92,12 @@ class Moves:
     @cached_property
     def _network(self) -> Network | None:
         return Network(self.ctc.tobytes()) if self.ctc.size else None
+
+
+def beside_sure_ones(moves: list[Move]) -> list[Move]:
+    """Moves come in runs, so a doubtful one is believed beside a sure one, but not by itself in other dance."""
+    starts, ends = np.reshape([(move.start, move.end) for move in moves if move.confidence >= _SURE], (-1, 2)).T
+    return [move for move in moves if ((starts < move.end + _BESIDE) & (ends > move.start - _BESIDE)).any()]
 
 
 class MoveSpotter:
@@ -130,7 +136,7 @@ class MoveSpotter:
             if over and new and cut.end > self._told.end:
                 first, forgotten = max(cut.start, self._told.end) * STRIDE, self._count - len(self._ticks)
                 ticks = np.array(self._ticks)[first - forgotten : cut.end * STRIDE - forgotten]
-                if move := self._moves.move(cut, ticks, self._start + first / RATE, _LEAST_LIVE):
+                if move := self._moves.move(cut, ticks, self._start + first / RATE, _SURE):
                     self._waiting.append(move)
                     self._told = cut
 
