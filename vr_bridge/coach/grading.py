@@ -15,6 +15,7 @@ from vr_bridge.body.skeleton import REST
 from vr_bridge.coach.traits import PARTS, clip_of, curves
 from vr_bridge.formats.fitted import read_fitted, write_fitted
 from vr_bridge.formats.npz import Arrays
+from vr_bridge.models.limited import LimitedNetwork
 from vr_bridge.models.network import Network
 from vr_bridge.recognize.features import mirror
 
@@ -106,7 +107,7 @@ class Grader:
 
     @cached_property
     def _network(self) -> Network | None:
-        return Network(self.densenet.tobytes()) if self.densenet.size else None
+        return LimitedNetwork(self.densenet.tobytes()) if self.densenet.size else None
 
 
 def write_grader(path: Path, grader: Grader) -> None:

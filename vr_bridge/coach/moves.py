@@ -21,6 +21,7 @@ from vr_bridge.coach.traits import HISTORY, TRAITS, clip_of, is_held, moving, tr
 from vr_bridge.errors import BridgeError, not_among
 from vr_bridge.formats.fitted import read_fitted, write_fitted
 from vr_bridge.formats.npz import Arrays
+from vr_bridge.models.limited import LimitedNetwork
 from vr_bridge.models.network import Network
 from vr_bridge.recognize.features import RATE, Ticker, observe
 
@@ -91,7 +92,7 @@ class Moves:
 
     @cached_property
     def _network(self) -> Network | None:
-        return Network(self.ctc.tobytes()) if self.ctc.size else None
+        return LimitedNetwork(self.ctc.tobytes()) if self.ctc.size else None
 
 
 def beside_sure_ones(moves: list[Move]) -> list[Move]:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from vr_bridge.body.arrays import Floats, Ints, unit
 from vr_bridge.body.nearness import nearest, squared_distances
+from vr_bridge.models.limited import LimitedNetwork
 from vr_bridge.models.network import Network
 
 DEEPEST_TREE = 40
@@ -99,7 +100,7 @@ class LstmForest:
 
     @cached_property
     def _network(self) -> Network:
-        return Network(self.lstm.tobytes())
+        return LimitedNetwork(self.lstm.tobytes())
 
 
 Namer: TypeAlias = Kernels | Templates | LstmForest

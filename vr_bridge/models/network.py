@@ -12,18 +12,27 @@ from numpy.typing import NDArray
 from vr_bridge.errors import BridgeError
 
 
+@cache
+def runtime() -> Any:
+    """ONNX Runtime, with its telemetry off."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
 class Network:
     """An ONNX network that runs on the calling thread. It keeps no state, so dancers and threads may share one."""
 
-    def __init__(self, model: bytes) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
+    def __init__(self, model: bytes, entries: dict[str, str] | None = None) -> None:
+        """`entries` are ONNX Runtime's own settings."""
+        options = runtime().SessionOptions()
+        for entry in (entries or {}).items():
+            options.add_session_config_entry(*entry)
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
-        session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        session = runtime().InferenceSession(model, options, providers=["CPUExecutionProvider"])
         self._run: Callable[..., list[NDArray[Any]]] = session.run
         self._inputs = [tensor.name for tensor in session.get_inputs()]
         self.shapes: list[list[int | str]] = [tensor.shape for tensor in session.get_inputs()]
@@ -38,6 +47,8 @@ class Network:
             return cls(path.read_bytes())
         except OSError as error:
             raise BridgeError(f"Cannot read {path}: {error.strerror}.") from error
+        except BridgeError as error:
+            raise BridgeError(f"{path}: {error}") from error
         except Exception as error:  # ONNX Runtime's errors have no base of their own
             raise BridgeError(f"{path} is damaged, or is not an ONNX network.") from error
 

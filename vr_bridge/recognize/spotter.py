@@ -9,8 +9,9 @@ import numpy as np
 from vr_bridge.body.arrays import Floats
 from vr_bridge.body.stream import Gesture, Hold, Side
 from vr_bridge.errors import BridgeError
+from vr_bridge.models.limited import LimitedNetwork
 from vr_bridge.models.network import Network
-from vr_bridge.recognize.features import RATE
+from vr_bridge.recognize.features import CHANNELS, NODES, RATE
 
 VERSION = 1
 HOLD_TICKS = round(RATE)  # a second
@@ -42,14 +43,18 @@ class Classes(msgspec.Struct, frozen=True):
 
 
 def open_network(path: Path) -> Network:
-    """A network that `train gestures` made."""
-    network = Network.open(path)
+    """A network that `train gestures` made. It is tried once, so that a fault is not first found live."""
+    network = LimitedNetwork.open(path)
     try:
         version = Classes.of(network).version
     except msgspec.DecodeError as error:
         raise BridgeError(f"{path} is not a gesture network. 'vr-bridge train gestures' makes one.") from error
     if version != VERSION:
         raise BridgeError(f"{path} is a version {version} gesture network. Train it again with this vr-bridge.")
+    try:
+        Spotter(network).step(0.0, np.zeros((NODES, CHANNELS), np.float32))
+    except (BridgeError, ValueError, LookupError, TypeError, MemoryError) as error:
+        raise BridgeError(f"{path} is damaged. Make it again with 'vr-bridge train gestures'.") from error
     return network
 
 
