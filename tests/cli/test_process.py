@@ -107,7 +107,10 @@ def test_openpose_keypoints_are_lifted_and_recognised(bridge, tmp_path, openpose
     assert np.isnan(take.positions[-1]).all()
     error = (take.positions - take.positions[:, :1])[:-1] - (truth.positions - truth.positions[:, :1])
     assert np.linalg.norm(error, axis=-1).mean() < 0.07
-    assert len(read_take(openpose)) == len(take)
+    recognized = bridge("recognize", openpose, "--fps", 15, "--size", "640x480")
+    assert recognized.out.split()[:3] == outcome.out.split()[:3] and "Assuming" not in recognized.err
+    assert "Assuming --fps 30" in bridge("recognize", openpose).err
+    assert read_take(openpose, fps=15).times.tolist() == take.times.tolist()
 
 
 @pytest.mark.parametrize("name", ["take.bvh", "take.glb", "take.csv"])

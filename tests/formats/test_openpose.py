@@ -73,11 +73,11 @@ def test_strays_and_guesses_beyond_the_edge_do_not_enlarge_the_picture(tmp_path)
     assert read_openpose(write(tmp_path / "a.json", [{"people": [body]} for body in bodies])).size == (640, 480)
 
 
-def test_a_canvas_gives_the_size(tmp_path):
+def test_a_canvas_gives_the_size(tmp_path, caplog):
     frame = {"people": [person(18, scale=0.001)], "canvas_width": 500, "canvas_height": 1000}
     path = write(tmp_path / "a.json", [frame])
-    assert not read_openpose(path).size_is_guessed
     assert only(path).points[0] == pytest.approx([50, 200])
+    assert "Assuming --fps 30 for" in caplog.text
 
 
 def test_points_from_0_to_1_need_the_size(tmp_path):

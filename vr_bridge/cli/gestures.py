@@ -29,6 +29,8 @@ def recognize(
     files: Annotated[list[str], typer.Argument(metavar="FILE", help="Motion files or videos.")],
     fov: options.Fov = None,
     mirrored: options.Mirrored = None,
+    fps: options.Fps = None,
+    size: options.Size = None,
     models: options.Models = None,
     network: options.GesturesPath = None,
     json: options.Json = False,
@@ -40,7 +42,7 @@ def recognize(
 
     settings, taught = options.settings(fov=fov, models=models), load_taught()
     own = open_network(network) if network else None
-    for file, take in each_file(files, lambda path: options.read(path, settings, mirrored)):
+    for file, take in each_file(files, lambda path: options.read(path, settings, mirrored, fps, size)):
         found = recognizer.recognize(take, taught, own)
         for gesture in found:
             time, confidence = round(gesture.time, 3), round(gesture.confidence, 3)
@@ -72,6 +74,8 @@ def teach(
     ] = None,
     fov: options.Fov = None,
     mirrored: options.Mirrored = None,
+    fps: options.Fps = None,
+    size: options.Size = None,
     models: options.Models = None,
 ) -> None:
     """Teach a movement or a held pose from three to five examples. A running server takes it up at once."""
@@ -84,7 +88,7 @@ def teach(
     check_room(name, replace)
     settings, others = options.settings(fov=fov, models=models), load_taught()
     if files:
-        takes = [(str(file), options.read(file, settings, mirrored)) for file in files]
+        takes = [(str(file), options.read(file, settings, mirrored, fps, size)) for file in files]
     else:
         with _recorder(source, port, settings, mirrored) as record:
             takes = rehearse(name, record, examples, seconds, held, _say)

@@ -1,5 +1,6 @@
 """Options that several commands share, and what those commands do first."""
 
+import re
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
@@ -27,6 +28,8 @@ GesturesPath = Annotated[Path | None, Option("--gestures", metavar="PATH", help=
 Mirrored = Annotated[
     bool | None, Option("--mirrored/--not-mirrored", help="Whether the picture shows the dancer as a mirror would.")
 ]
+Fps = Annotated[float | None, Option("--fps", metavar="N", help="For OpenPose: the video's frame rate.")]
+Size = Annotated[str | None, Option("--size", metavar="WxH", help="For OpenPose: the video's size in pixels.")]
 Port = Annotated[int, Option("--port", metavar="N", min=0, max=65535, help="The server's port; 0 takes any free one.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 
@@ -76,8 +79,18 @@ def spare(out: Path, read: Callable[[Path], object], kind: str) -> None:
         raise BridgeError(f"{out} exists and is not {kind}. Give --out another name.") from None
 
 
-def read(path: Path, settings: "Settings", mirrored: bool | None = None) -> "Motion":
-    """A take from any file, with a progress bar for a video."""
+def pixels(size: str | None) -> tuple[int, int] | None:
+    if size is None:
+        return None
+    if not (sides := re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})\s*", size)):
+        raise BridgeError(f"--size is a width and a height in pixels, such as 1280x720, not {size}.")
+    return int(sides[1]), int(sides[2])
+
+
+def read(
+    path: Path, settings: "Settings", mirrored: bool | None = None, fps: float | None = None, size: str | None = None
+) -> "Motion":
+    """A take from any file, with a progress bar for a video. `fps` and `size` count only for OpenPose keypoints."""
     from vr_bridge.formats.motion import MOTION_SUFFIXES, read_motion
 
     if path.suffix.lower() in MOTION_SUFFIXES:  # importing the pipeline takes longer than scoring a take
@@ -88,4 +101,4 @@ def read(path: Path, settings: "Settings", mirrored: bool | None = None) -> "Mot
     if path.is_file() and not is_openpose(path):
         fetch_networks(settings.models)
     with progress(f"Watching {path.name}") as report:
-        return read_take(path, settings, bool(mirrored), report)
+        return read_take(path, settings, bool(mirrored), report, fps, pixels(size))

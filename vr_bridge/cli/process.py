@@ -1,6 +1,5 @@
 """`vr-bridge process`."""
 
-import re
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
@@ -31,13 +30,13 @@ def process(
     models: options.Models = None,
     library: options.LibraryPath = None,
     gestures: options.GesturesPath = None,
-    fps: Annotated[float | None, typer.Option(metavar="N", help="For OpenPose: the video's frame rate.")] = None,
-    size: Annotated[str | None, typer.Option(metavar="WxH", help="For OpenPose: the video's size in pixels.")] = None,
+    fps: options.Fps = None,
+    size: options.Size = None,
     json: options.Json = False,
 ) -> None:
     """Turn a video into 3D motion, and list the gestures in it."""
     from vr_bridge.formats.motion import MOTION_SUFFIXES, WRITTEN_SUFFIXES
-    from vr_bridge.formats.openpose import USUAL_FPS, is_openpose, read_openpose
+    from vr_bridge.formats.openpose import is_openpose, read_openpose
     from vr_bridge.pipeline.export import check_destination, export
     from vr_bridge.pipeline.takes import follow_openpose, follow_video
     from vr_bridge.store.gestures import load_taught
@@ -49,11 +48,7 @@ def process(
     reporter = _Reporter(file, json, numbered=people > 1)
     with progress("Processing") as report:
         if is_openpose(source):
-            take = read_openpose(source, fps, None if size is None else _pixels(size), bool(mirrored))
-            guesses = [f"--fps {USUAL_FPS:g}"] * (fps is None)
-            guesses += ["--size {}x{}".format(*take.size)] * take.size_is_guessed
-            if guesses:
-                remark(f"Assuming {' '.join(guesses)}, which OpenPose's files do not record.")
+            take = read_openpose(source, fps, options.pixels(size), bool(mirrored))
             steps = follow_openpose(take, file, settings, load_taught(), report)
         elif fps is not None or size is not None:
             raise BridgeError("--fps and --size are for OpenPose keypoints. A video has its own.")
@@ -63,12 +58,6 @@ def process(
         with closing(steps):
             written = export(map(reporter.note, steps), out, solo=people == 1)
     reporter.sum_up(written)
-
-
-def _pixels(size: str) -> tuple[int, int]:
-    if not (sides := re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})\s*", size)):
-        raise BridgeError(f"--size is a width and a height in pixels, such as 1280x720, not {size}.")
-    return int(sides[1]), int(sides[2])
 
 
 class _Reporter:

@@ -1,6 +1,7 @@
 """OpenPose's JSON keypoints, in its COCO-18 and BODY_25 layouts."""
 
 import json
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from vr_bridge.body.landmarks import OTHER_LANDMARK, Landmark
 from vr_bridge.body.stream import Keypoints
 from vr_bridge.errors import BridgeError
 
-USUAL_FPS = 30.0
+_USUAL_FPS = 30.0
 LARGEST_FILE = 200_000_000  # bytes; reading takes several times as much memory
 MOST_IN_A_FRAME = 32  # people; the least certain of any more are left out
 
@@ -29,6 +30,7 @@ _LAYOUTS = {
 _LANDSCAPES = [(640, 480), (960, 540), (1280, 720), (1920, 1080), (2560, 1440), (3840, 2160)]
 _USUAL_SIZES = [size for landscape in _LANDSCAPES for size in (landscape, landscape[::-1])]
 _SURE = 0.5  # of the highest confidence; a point with less may be a guess at what is outside the picture
+_log = logging.getLogger(__name__)
 
 
 class _Person(msgspec.Struct):
@@ -49,7 +51,6 @@ class OpenPoseTake:
     size: tuple[int, int]
     times: list[float]
     people: list[Floats]  # for each frame [people, 33, 3]: pixels and confidence, all 0 for a missing point
-    size_is_guessed: bool
 
     def __len__(self) -> int:
         return len(self.times)
@@ -87,14 +88,20 @@ def read_openpose(
     normalized = 0 < extent.max() < 1.5  # as with --keypoint_scale 3
     if normalized and (size is None or least.min() < -0.1):
         raise BridgeError(f"The points in {path} are not pixels. Points from 0 to 1 will do, with the picture's size.")
-    guessed = size is None
+    size_is_guessed = size is None
     size = size or next((s for s in _USUAL_SIZES if (extent <= s).all()), (int(extent[0]) + 1, int(extent[1]) + 1))
+    if guesses := [f"--fps {_USUAL_FPS:g}"] * (fps is None) + ["--size {}x{}".format(*size)] * size_is_guessed:
+        _log.warning(
+            "Assuming %s for %s, as OpenPose's files do not say. Tell `process`, `recognize` or `teach` if wrong.",
+            " ".join(guesses),
+            path,
+        )
     for people in frames:
         people[..., :2] *= size if normalized else (1, 1)
         if mirrored:
             people[:] = people[:, OTHER_LANDMARK]
             people[..., 0] = np.where(people[..., 2] > 0, size[0] - people[..., 0], 0)
-    return OpenPoseTake(size, [(number - numbers[0]) / (fps or USUAL_FPS) for number in numbers], frames, guessed)
+    return OpenPoseTake(size, [(number - numbers[0]) / (fps or _USUAL_FPS) for number in numbers], frames)
 
 
 def _spread(people: Floats) -> Floats:

@@ -22,18 +22,24 @@ Step: TypeAlias = tuple[Frame, Result]
 
 
 def read_take(
-    path: Path | str, settings: Settings | None = None, mirrored: bool = False, report: Report = unreported
+    path: Path | str,
+    settings: Settings | None = None,
+    mirrored: bool = False,
+    report: Report = unreported,
+    fps: float | None = None,
+    size: tuple[int, int] | None = None,
 ) -> Motion:
     """One dancer's motion from any motion file, OpenPose keypoints or a video.
 
-    A video gives a frame for each of its own, with NaN where she is not seen.
+    A video gives a frame for each of its own, with NaN where she is not seen. `fps` and `size` are those of
+    the video that OpenPose saw, which its files do not record.
     """
     path = Path(path)
     if path.suffix.lower() in MOTION_SUFFIXES:
         return read_motion(path)
     settings, recording = replace(settings or Settings(), people=1), Recording(solo=True)
     if is_openpose(path):
-        steps = follow_openpose(read_openpose(path, mirrored=mirrored), str(path), settings, report=report)
+        steps = follow_openpose(read_openpose(path, fps, size, mirrored), str(path), settings, report=report)
     else:
         steps = follow_video(path, settings, mirrored, report=report)
     for _, result in steps:
