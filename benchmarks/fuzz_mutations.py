@@ -9,43 +9,10 @@ from random import Random
 import msgpack
 import numpy as np
 
-NUMBERS = (
-    0,
-    -1,
-    1,
-    2,
-    255,
-    65536,
-    2**31 - 1,
-    -(2**31),
-    2**63 - 1,
-    0.5,
-    1e-320,
-    1e9,
-    1e38,
-    1e308,
-    -1e308,
-    np.inf,
-    np.nan,
-)
-WORDS = (
-    "",
-    " ",
-    "\0",
-    "\n",
-    "../..",
-    "\x1b[2J",
-    "<b>",
-    "=1+1",
-    "é😀",
-    "a" * 5000,
-    "9" * 5000,
-    "{",
-    "}",
-    '"',
-    "nan",
-    "٣",
-)
+_WHOLE = (0, -1, 1, 2, 255, 65536, 2**31 - 1, -(2**31), 2**63 - 1)
+NUMBERS = (*_WHOLE, 0.5, 1e-320, 1e9, 1e38, 1e308, -1e308, np.inf, np.nan)
+_LONG = ("a" * 5000, "9" * 5000)
+WORDS = ("", " ", "\0", "\n", "../..", "\x1b[2J", "<b>", "=1+1", "é😀", *_LONG, "{", "}", '"', "nan", "٣")
 
 
 def spoil_bytes(data: bytes, chance: Random) -> bytes:

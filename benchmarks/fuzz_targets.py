@@ -10,6 +10,7 @@ from typing import NamedTuple
 import cv2
 import msgspec
 import numpy as np
+from fuzz_bus import bus, golden
 from fuzz_mutations import spoil_arrays, spoil_bytes, spoil_glb, spoil_json, spoil_msgpack, spoil_text
 from fuzz_server import requests, routes
 
@@ -18,8 +19,6 @@ from vr_bridge.errors import BridgeError
 from vr_bridge.formats.motion import read_motion, write_motion
 from vr_bridge.mannequin.choreography import demonstrate
 from vr_bridge.store.home import home
-
-GOLDEN = Path(__file__).parents[1] / "tests" / "golden" / "messages.jsonl"
 
 
 class Target(NamedTuple):
@@ -39,10 +38,6 @@ def filed(path: Path, spoil: Callable[[bytes, Random], bytes], read: Callable[[P
 def holding(name: str, data: str | bytes) -> Path:
     (path := home() / name).write_bytes(data.encode() if isinstance(data, str) else data)
     return path
-
-
-def golden() -> list[bytes]:
-    return [bytes.fromhex(json.loads(line)["hex"]) for line in GOLDEN.read_text("utf-8").splitlines()]
 
 
 def messages() -> Target:
@@ -102,6 +97,13 @@ def scene() -> Target:
         (files("vr_bridge.scenes") / "studio/scene.toml").read_bytes(),
     )
     return filed(holding("scene.toml", text), spoil_text, lambda path: read_scene(path, "scene", gestures))
+
+
+def gesture() -> Target:
+    from vr_bridge.formats.gesture import read_movement
+
+    text = (files("vr_bridge.gestures") / "kick.toml").read_bytes()
+    return filed(holding("kick.toml", text), spoil_text, read_movement)
 
 
 def lesson() -> Target:
@@ -201,6 +203,8 @@ TARGETS: dict[str, Callable[[], Target]] = {
         messages,
         requests,
         routes,
+        bus,
+        gesture,
         trc,
         amass,
         openpose,

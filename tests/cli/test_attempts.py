@@ -1,9 +1,7 @@
 import json
 
-import numpy as np
 import pytest
 
-from vr_bridge.body.stream import Pose
 from vr_bridge.store import attempts, takes
 from vr_bridge.store.people import Person, keep_person
 
@@ -13,10 +11,8 @@ ID = "0123456789abcdef"
 @pytest.fixture(autouse=True)
 def recorded(waving):
     keep_person(ana := Person("Ana"))
-    sure = np.ones(22), np.zeros(22, bool), np.ones(2, bool)
-    poses = [Pose(0, *frame, *sure) for frame in zip(waving.positions, waving.rotations, strict=True)]
     takes.begin_take(ID)
-    takes.add_to_take(ID, takes.pack(waving.times, poses))
+    takes.add_to_take(ID, takes.pack_motion(waving))
     attempts.add_attempt(attempts.Attempt(ID, 1e9, person=ana.id, lesson="first-steps", score=71.0, stage="done"))
 
 

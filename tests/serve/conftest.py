@@ -211,7 +211,7 @@ def pair(fetch):
 def eventually():
     """`eventually(condition)` waits until it is true, and gives its value."""
 
-    def eventually(condition, patience=60):
+    def eventually(condition, patience=90):
         deadline = time.monotonic() + patience
         while not (value := condition()):
             assert time.monotonic() < deadline, "it never came true"

@@ -1,13 +1,11 @@
 """The Python client, against the real server."""
 
-import threading
 import time
 
 import numpy as np
 import pytest
 
 from vr_bridge import protocol
-from vr_bridge.body.skeleton import REST
 from vr_bridge.client import Client
 from vr_bridge.errors import BridgeError
 from vr_bridge.serve.listener import listen
@@ -80,15 +78,13 @@ def test_a_server_that_stops_answering_is_a_clear_error(client, monkeypatch):
         client.ping()
 
 
-def test_a_recording_has_only_what_was_captured_after_it_began(client, feed):
-    client.ping()
-    feed.show()
-    time.sleep(0.3)
-    captured = []
-    threading.Timer(0.3, lambda: captured.append(feed.show())).start()
-    (pose,) = client.record(1.0)
-    assert [pose.time] == captured
-    assert np.allclose(pose.positions, REST)
+def test_a_recording_has_only_what_was_captured_after_it_began(client, feed, waving, eventually):
+    earlier = feed.show()
+    eventually(lambda: client.now() > earlier)
+    feed.dance(waving[:1])
+    poses = eventually(lambda: client.record(0.3))
+    assert poses[0].time > earlier
+    assert np.allclose(poses[0].positions, waving.positions[0])
 
 
 def test_no_server_is_a_clear_error():

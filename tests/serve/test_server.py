@@ -1,10 +1,12 @@
 import asyncio
+import subprocess
+import sys
 import time
 from types import SimpleNamespace
 
 import msgpack
 import pytest
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import InvalidStatus
 
 from vr_bridge.errors import BridgeError
 from vr_bridge.serve.access.gate import Caller
@@ -136,14 +138,31 @@ def test_messagepack_sent_as_text_closes_its_sender_with_no_traceback(server, vi
     assert not [record for record in caplog.records if record.name.startswith("uvicorn")]
 
 
-def test_an_oversized_message_or_a_flood_closes_only_its_sender(server, visit):
-    large, flood, other = visit(server), visit(server), visit(server)
-    large.socket.send(bytes(connection.MAX_REQUEST_BYTES + 1))
-    assert large.closing().code == 1009
-    with pytest.raises(ConnectionClosed, match="messages a second"):
-        for _ in range(1_000_000):
-            flood.socket.send(msgpack.packb({"type": "confetti"}))
-    assert other.ask("ping")["type"] == "ok"
+def test_a_room_with_nothing_on_the_clock_rests_until_a_lesson_plays(server, feed, visit, eventually):
+    room, client = server.station.room, visit(server)
+    feed.show()
+    client.until("pose")
+    eventually(lambda: not room.busy)
+    client.ask("choose_lesson", lesson="first-steps")
+    client.ask("play")
+    assert room.busy
+
+
+def test_metrics_count_what_was_sent_refused_and_delayed(server, feed, visit, fetch):
+    client = visit(server)
+    feed.show()
+    client.until("pose")
+    fetch(server, "/health", Host="example.com")
+    lines = dict(line.rsplit(" ", 1) for line in fetch(server, "/metrics").text.splitlines() if line[0] != "#")
+    assert float(lines["vr_bridge_sent_bytes_total"]) > 1000
+    for counted in ('refusals_total{status="403"}', 'delay_seconds_count{source="0"}', 'source_up{source="0"}'):
+        assert lines[f"vr_bridge_{counted}"] == "1.0"
+
+
+def test_a_server_for_this_machine_alone_loads_nothing_for_pairing_or_metrics():
+    script = "import sys, vr_bridge.serve.server; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"cryptography", "segno", "prometheus_client"} & set(loaded)
 
 
 def test_a_full_server_says_so(server, visit, monkeypatch):

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vr_bridge.body.stream import Pose
 from vr_bridge.coach.terms import Play
 from vr_bridge.errors import BridgeError
 from vr_bridge.store import attempts, lessons, people, recorder, takes
@@ -23,10 +22,7 @@ ID = "0123456789abcdef"
 
 @pytest.fixture(scope="module")
 def frames(short_lesson):
-    motion, sure = short_lesson.motion, (np.ones(22), np.zeros(22, bool), np.ones(2, bool))
-    return takes.pack(
-        motion.times, [Pose(0, p, r, *sure) for p, r in zip(motion.positions, motion.rotations, strict=True)]
-    )
+    return takes.pack_motion(short_lesson.motion)
 
 
 @pytest.fixture

@@ -40,8 +40,8 @@ def replay(
     def open_feeds() -> list[ReplayFeed]:
         return [ReplayFeed(_read(take), take, loop) for take in takes]
 
-    network, services = serve.lan_for(lan, None, None, ""), bus.joining(broker, bus_key, class_name, station, port)
-    serve.run(open_feeds, options.settings(), port, scene, browser, network, services=services)
+    services = bus.joining(broker, bus_key, class_name, station, port)
+    serve.run(open_feeds, options.settings(), port, scene, browser, serve.lan_for(lan), services)
 
 
 @commands.command("attempts")

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -93,21 +94,12 @@ def serve(
     """Stream dancers and their commands, live."""
     from vr_bridge.serve.moves import naming_moves
 
-    settings, network = (
-        options.settings(people, fov, height, models, library, gestures),
-        lan_for(lan, cert, key, address),
-    )
+    settings = options.settings(people, fov, height, models, library, gestures)
+    network = lan_for(lan, cert, key, address)
     services = bus.joining(broker, bus_key, class_name, station, port) + _outputs(vmc, vrchat, osc, all_trackers)
-    run(
-        lambda: _open_feeds(source or [], settings, mirrored),
-        settings,
-        port,
-        scene,
-        browser,
-        network,
-        verbose,
-        [*services, naming_moves(moves)],
-    )
+    services.append(naming_moves(moves))
+    open_feeds = partial(_open_feeds, source or [], settings, mirrored)
+    run(open_feeds, settings, port, scene, browser, network, services, verbose)
 
 
 def demo(
@@ -131,7 +123,7 @@ def demo(
         return [LiveFeed.demo(settings)]
 
     services = _outputs(vmc, vrchat, osc, all_trackers)
-    run(open_feeds, settings, port, scene, browser, lan_for(lan, None, None, ""), services=services)
+    run(open_feeds, settings, port, scene, browser, lan_for(lan), services)
 
 
 def _outputs(
@@ -146,7 +138,9 @@ def _outputs(
     return [Outputs(vmc or [], vrchat or [], osc or [], all_trackers)]
 
 
-def lan_for(lan: bool, cert: Path | None, key: Path | None, address: str) -> "Callable[[int], Lan] | None":
+def lan_for(
+    lan: bool, cert: Path | None = None, key: Path | None = None, address: str = ""
+) -> "Callable[[int], Lan] | None":
     from vr_bridge.serve.access.lan import Lan
 
     if not lan and (cert or key or address):
@@ -181,9 +175,9 @@ def run(
     port: int,
     scene: str,
     browser: bool,
-    network: "Callable[[int], Lan] | None" = None,
+    network: "Callable[[int], Lan] | None",
+    services: "Sequence[Service]",
     verbose: bool = False,
-    services: "Sequence[Service]" = (),
 ) -> None:
     from vr_bridge.cli.logs import timed_log
     from vr_bridge.serve.listener import listen

@@ -4,7 +4,7 @@ import struct
 from typing import Any
 
 import numpy as np
-from msgspec import Raw, defstruct, msgpack
+from msgspec import DecodeError, Raw, defstruct, msgpack
 
 from vr_bridge.body import stream
 from vr_bridge.body.skeleton import Joint
@@ -61,6 +61,9 @@ class PosePacker:
 
 def shift_pose(data: bytes, seconds: float) -> tuple[str, bytes]:
     """Whose a packed pose is, and the same on another clock. Its numbers are copied, and never read."""
-    pose = _ENVELOPE.decode(data)
+    try:
+        pose = _ENVELOPE.decode(data)
+    except (RecursionError, UnicodeDecodeError) as error:
+        raise DecodeError(str(error)) from error
     pose.time += seconds
     return pose.dancer, encode(pose)

@@ -27,7 +27,7 @@ class Chores:
         self.disk: deque[Chore] = deque()
         self.slow: deque[Chore] = deque()
         self.trouble = trouble
-        self.attended = False  # whether anybody is doing the chores
+        self.running = False  # whether anybody is doing the chores
 
     def on_disk(
         self, job: Callable[[], Outcome], then: Callable[[Outcome], object] = ignore, failed: Failed | None = None

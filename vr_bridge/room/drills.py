@@ -77,11 +77,8 @@ class ClapAlong:
 class Take:
     def __init__(self, attempt_log: AttemptLog, tell: Tell, request: protocol.Record, now: float) -> None:
         self.over = False
-        self._attempt_log, self._tell, self._start = (
-            attempt_log,
-            partial(tell, protocol.Recording),
-            now + request.countdown,
-        )
+        self._attempt_log, self._start = attempt_log, now + request.countdown
+        self._tell = partial(tell, protocol.Recording)
         self._recording: Recording | None = None
         self._tell(phase="counting", take="", seconds=request.countdown, text="Get ready. Recording is about to start.")
 

@@ -75,6 +75,10 @@ def stopped(before: Playback, now: float) -> Playback:
 def advanced(before: Playback, lesson: LessonInfo, now: float) -> Playback:
     """As it is by now: the same, or ended, or in the next round of its loop."""
     while before.phase == "playing" and (over := when(before, before.end)) <= now:
-        again = before.loop and not before.replay
-        before = played(before, lesson, over, before.music, restart=True) if again else stopped(before, over)
+        if not before.loop or before.replay:
+            return stopped(before, over)
+        before = played(before, lesson, over, before.music, restart=True)
+        length = when(before, before.end) - over
+        if skipped := int((now - over) // length):  # the broker's clock may have been set by years
+            before = replace(before, time=over + skipped * length, round=before.round + skipped)
     return before

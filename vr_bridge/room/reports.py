@@ -85,9 +85,8 @@ class Reporter:
     def identify(self, now: float) -> None:
         for seat in self._local.seats.values():
             identity = seat.identity(now)
-            if (identity.person or self._event_log.latest(protocol.Identity, seat.dancer)) and self._event_log.is_news(
-                identity
-            ):
+            known = identity.person or self._event_log.latest(protocol.Identity, seat.dancer)
+            if known and self._event_log.is_news(identity):
                 self._context.post(identity)
 
     def _tell(self, event: protocol.Classroom | protocol.Attendance | protocol.Profile | protocol.Claim) -> None:
@@ -110,11 +109,8 @@ class Reporter:
         players = {context.player, *(seat.own for seat in self._local.seats.values())}
         for playback in (player.playback for player in players):
             told = self._event_log.latest(protocol.Playback, playback.dancer)
-            if (
-                replace(told, seq=0) != playback
-                if told
-                else playback.lesson or (playback.speed, playback.loop) != (1, False)
-            ):
+            blank = not playback.lesson and (playback.speed, playback.loop) == (1, False)
+            if (replace(told, seq=0) != playback) if told else not blank:
                 (context.post if playback.dancer else self._event_log.post)(replace(playback))
         revisions = {player.playback.revision for player in players if player.lesson}
         revisions |= {

@@ -34,12 +34,12 @@ FAULT = "That has failed through a fault in vr-bridge. The server's log says why
 
 async def run_room(station: Station) -> None:
     """The service that every server runs."""
-    station.room.context.chores.attended = True
+    station.room.context.chores.running = True
     try:
         with ThreadPoolExecutor(1, "disk") as disk:
             await _RoomLoop(station, disk).run()
     finally:
-        station.room.context.chores.attended = False
+        station.room.context.chores.running = False
 
 
 class _RoomLoop:

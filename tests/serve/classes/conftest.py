@@ -17,15 +17,6 @@ from websockets.sync.client import connect
 from vr_bridge.formats.motion import write_motion
 
 
-def until(condition, patience=90):
-    """What the condition gives, once that is true."""
-    deadline = time.monotonic() + patience
-    while not (outcome := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return outcome
-
-
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
@@ -59,7 +50,8 @@ class Machine:
 class Listener:
     """A client that keeps all that it is told, and reconnects as the protocol says."""
 
-    def __init__(self, port, query=""):
+    def __init__(self, port, query, eventually):
+        self._eventually = eventually
         self.heard, self.hello, self._seq = [], None, 0
         self._url, self._socket, self._closed = f"ws://127.0.0.1:{port}/ws?{query}", None, False
         self._thread = threading.Thread(target=self._listen, daemon=True)
@@ -69,12 +61,12 @@ class Listener:
         return [m for m in list(self.heard) if m["type"] == kind and fields.items() <= m.items()]
 
     def wait(self, kind, count=1, **fields):
-        return until(lambda: len(found := self.all(kind, **fields)) >= count and found)[-1]
+        return self._eventually(lambda: len(found := self.all(kind, **fields)) >= count and found)[-1]
 
     def ask(self, kind, **fields):
         request = f"{kind} {time.monotonic_ns()}"
-        until(lambda: self._socket).send(msgpack.packb({"type": kind, "id": request, **fields}))
-        (answer,) = until(lambda: self.all("ok", id=request) + self.all("error", id=request))
+        self._eventually(lambda: self._socket).send(msgpack.packb({"type": kind, "id": request, **fields}))
+        (answer,) = self._eventually(lambda: self.all("ok", id=request) + self.all("error", id=request))
         assert answer["type"] == "ok", answer["text"]
 
     def close(self):
@@ -104,11 +96,6 @@ class Listener:
 
 
 @pytest.fixture
-def wait():
-    return until
-
-
-@pytest.fixture
 def machine(tmp_path):
     """`machine("name", "serve", ...)`. No process may print a traceback."""
     machines = []
@@ -125,11 +112,11 @@ def machine(tmp_path):
 
 
 @pytest.fixture
-def listen():
+def listen(eventually):
     listeners = []
 
     def listen(server, query=""):
-        listeners.append(Listener(server.port, query))
+        listeners.append(Listener(server.port, query, eventually))
         return listeners[-1]
 
     yield listen
@@ -162,22 +149,22 @@ def nats_server(program, monkeypatch):
 
 
 @pytest.fixture
-def plain_broker(nats_server, tmp_path):
+def plain_broker(nats_server, tmp_path, eventually):
     """The address of a broker with no TLS and no accounts."""
     port, log = free_port(), tmp_path / "nats.log"
     command = [nats_server, "-js", "-sd", tmp_path, "-a", "127.0.0.1", "-p", str(port), "-l", log]
     with subprocess.Popen(command) as process:
         try:
-            until(lambda: log.exists() and "Server is ready" in log.read_text())
+            eventually(lambda: log.exists() and "Server is ready" in log.read_text())
             yield f"nats://127.0.0.1:{port}"
         finally:
             process.kill()
 
 
 @pytest.fixture
-def broker(machine, nats_server):
+def broker(machine, nats_server, eventually):
     """Started by the command that the docs give, for two classes."""
     broker = machine("broker", "bus", "salsa", "tango")
-    until(lambda: "Server is ready" in broker.log.read_text())
+    eventually(lambda: "Server is ready" in broker.log.read_text())
     broker.url, broker.key = f"nats://127.0.0.1:{broker.port}", lambda name: broker.home / "bus" / f"{name}.key"
     return broker

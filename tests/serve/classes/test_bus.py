@@ -34,7 +34,7 @@ def bus_is(client, up):
 
 
 def test_a_class_of_two_stations_and_a_gateway_survives_a_kill_of_each(
-    broker, machine, listen, inside, wait, fetch, take, short_lesson
+    broker, machine, listen, inside, eventually, fetch, take, short_lesson
 ):
     join = "--bus", broker.url, "--bus-key", broker.key("salsa"), "--station"
     gateway = machine("gateway", "serve", "--source", "none", *join, "Gateway")
@@ -47,18 +47,18 @@ def test_a_class_of_two_stations_and_a_gateway_survives_a_kill_of_each(
         return sorted((attempt.station, attempt.person, attempt.ending) for attempt in inside(server, list_attempts))
 
     def name(station, who):
-        dancer = f"{wait(lambda: station.hello)['run']}-1"
+        dancer = f"{eventually(lambda: station.hello)['run']}-1"
         desk.wait("pose", dancer=dancer)
         desk.ask("name_dancer", dancer=dancer, name=who)
         desk.wait("identity", dancer=dancer, name=who)
 
     # The desk sees and names everybody, and the lesson starts on one clock.
-    desk.wait("pose", dancer=f"{wait(lambda: at_east.hello)['run']}-1")
+    desk.wait("pose", dancer=f"{eventually(lambda: at_east.hello)['run']}-1")
     with pytest.raises(AssertionError, match="Ana is taken"):
         listen(gateway, "role=dancer&tab=stranger").ask("claim_body", name="Ana")
     name(at_east, "Ana"), name(at_west, "Bea")
     desk.wait("profile", name="Ana", level="advanced")
-    wait(lambda: any(each["name"] == "short" for m in desk.all("classroom") for each in m["lessons"]))
+    eventually(lambda: any(each["name"] == "short" for m in desk.all("classroom") for each in m["lessons"]))
     desk.ask("choose_lesson", lesson="short")
     desk.ask("practise", section=0)
     assert (
@@ -71,14 +71,14 @@ def test_a_class_of_two_stations_and_a_gateway_survives_a_kill_of_each(
 
     # The broker is killed in mid-dance. Each station finishes by itself, and catches up.
     broker.kill()
-    wait(lambda: bus_is(at_east, up=False))
+    eventually(lambda: bus_is(at_east, up=False))
     for number in range(3):
         at_east.ask("say", text=f"while the broker is down {number}")
     at_east.wait("result", name="Ana"), at_west.wait("result", name="Bea")
     assert kept(gateway) == []
     broker.start()
     first = [("east", ANA, "finished"), ("west", BEA, "finished")]
-    wait(lambda: kept(gateway) == first and all(bus_is(client, up=True) for client in (desk, at_east, at_west)))
+    eventually(lambda: kept(gateway) == first and all(bus_is(client, up=True) for client in (desk, at_east, at_west)))
     desk.wait("result", 2)
 
     # The gateway and a station are killed in mid-dance. The desk reconnects as any client does.
@@ -86,16 +86,16 @@ def test_a_class_of_two_stations_and_a_gateway_survives_a_kill_of_each(
     began = at_west.wait("playback", 2, phase="playing")["time"] + 2.6
     gateway.kill()
     at_west.ask("say", text="from a station that is about to be killed")
-    wait(lambda: at_west.all("pose")[-1]["time"] > began + 1.5)
+    eventually(lambda: at_west.all("pose")[-1]["time"] > began + 1.5)
     west.kill()
     at_east.ask("say", text="while the gateway is down")
     at_east.wait("result", 2, name="Ana")
     gateway.start(), west.start()
     both = sorted([*first, ("east", ANA, "finished"), ("west", BEA, "interrupted")])
-    wait(lambda: kept(gateway) == both)
+    eventually(lambda: kept(gateway) == both)
     assert kept(east) == both[:2]  # a station fetches the others' attempts only for a desk
     listen(east, "page=/desk&tab=desk")
-    wait(lambda: kept(east) == both)
+    eventually(lambda: kept(east) == both)
 
     # Nothing was lost or doubled, and everybody is back in the class.
     at_east.ask("say", text="the end")
@@ -105,9 +105,9 @@ def test_a_class_of_two_stations_and_a_gateway_survives_a_kill_of_each(
     assert len(set(results)) == len(results) == 3
     ana = f"{at_east.hello['run']}-1"
     made = [m["name"] for m in at_east.all("gesture", dancer=ana)]
-    wait(lambda: len(desk.all("gesture", dancer=ana)) >= len(made))
+    eventually(lambda: len(desk.all("gesture", dancer=ana)) >= len(made))
     assert [m["name"] for m in desk.all("gesture", dancer=ana)][: len(made)] == made and len(made) > 3
-    wait(lambda: len(desk.all("attendance")[-1]["stations"]) == 3)
+    eventually(lambda: len(desk.all("attendance")[-1]["stations"]) == 3)
     assert at_west.all("playback")[-1]["lesson"] == "short"
     attempt = inside(gateway, list_attempts, ANA)[0]
     assert len(inside(gateway, on_lesson_clock, attempt)) > 30 and inside(gateway, load_assessment, attempt.id)
@@ -115,15 +115,17 @@ def test_a_class_of_two_stations_and_a_gateway_survives_a_kill_of_each(
 
     # Deleting a dancer at the desk deletes her everywhere, the broker included.
     inside(gateway, forget_person, ANA)
-    wait(lambda: kept(east) == kept(west) == [each for each in both if each[1] == BEA])
-    wait(lambda: all([person.name for person in inside(server, list_people)] == ["Bea"] for server in (east, west)))
+    eventually(lambda: kept(east) == kept(west) == [each for each in both if each[1] == BEA])
+    eventually(
+        lambda: all([person.name for person in inside(server, list_people)] == ["Bea"] for server in (east, west))
+    )
     at_east.wait("identity", dancer=ana, name="")
     stored = asyncio.run(everything(Address.of(broker.url, None, broker.key("salsa"))))
     assert b"Bea" in stored and b"Ana" not in stored
 
 
 def test_a_headset_at_a_gateway_claims_a_body_at_a_station_and_has_a_lesson_of_her_own(
-    plain_broker, start, feed, listen, wait, short_lesson
+    plain_broker, start, feed, listen, eventually, short_lesson
 ):
     add_lesson(short_lesson)
     address = Address.of(plain_broker)
@@ -140,7 +142,7 @@ def test_a_headset_at_a_gateway_claims_a_body_at_a_station_and_has_a_lesson_of_h
             return claim["phase"] == "claimed" and claim["dancer"]
 
         phone.wait("claim")
-        hers = wait(answer)
+        hers = eventually(answer)
         phone.ask("choose_lesson", lesson="short")
         phone.ask("play")
         assert phone.wait("playback", phase="playing", dancer=hers)["music"] == phone.hello["device"]
@@ -167,20 +169,22 @@ def in_files(folder, *words):
     return [word for word in words if word in found]
 
 
-def test_a_deleted_dancer_is_gone_from_the_brokers_files_under_her_old_name_too(plain_broker, start, wait, tmp_path):
+def test_a_deleted_dancer_is_gone_from_the_brokers_files_under_her_old_name_too(
+    plain_broker, start, eventually, tmp_path
+):
     address, folder = Address.of(plain_broker), tmp_path / "jetstream"
     unsent(first := Person("Anastasia"))
     start(feed=[], services=[join_class(address, "gateway")])
-    wait(lambda: not exchange.unsent_attempts("class"))
+    eventually(lambda: not exchange.unsent_attempts("class"))
     second = rename_person(first.id, "Annunziata")
     traces = b"Anastasia", b"Annunziata", b"her very frames"
-    wait(lambda: len(in_files(folder, *traces)) == 3)
+    eventually(lambda: len(in_files(folder, *traces)) == 3)
     forget_person(second.id)
-    wait(lambda: not exchange.untold_departures() and not in_files(folder, *traces))
+    eventually(lambda: not exchange.untold_departures() and not in_files(folder, *traces))
     assert f"\xb0{first.id}\xa7renamed\xc0".encode("latin-1") in asyncio.run(everything(address))
 
 
-def test_a_server_that_was_off_sends_nothing_of_a_dancer_who_has_been_deleted(plain_broker, start, wait):
+def test_a_server_that_was_off_sends_nothing_of_a_dancer_who_has_been_deleted(plain_broker, start, eventually):
     address, person = Address.of(plain_broker), Person("Anastasia")
     unsent(person)
 
@@ -190,7 +194,7 @@ def test_a_server_that_was_off_sends_nothing_of_a_dancer_who_has_been_deleted(pl
 
     asyncio.run(delete_elsewhere())
     start(feed=[], services=[join_class(address, "station")])
-    wait(lambda: not list_people() and not exchange.untold_deletions("class"))
+    eventually(lambda: not list_people() and not exchange.untold_deletions("class"))
     stored = asyncio.run(everything(address))
     assert b"Anastasia" not in stored and b"filed" not in stored and b"deleted" in stored
 

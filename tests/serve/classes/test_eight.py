@@ -78,14 +78,14 @@ class Rerun:
         return Result(due, tuple(dancers))
 
 
-def test_eight_dancers_on_two_sources_are_each_filed_under_the_right_name(start, listen, wait, short_lesson):
+def test_eight_dancers_on_two_sources_are_each_filed_under_the_right_name(start, listen, eventually, short_lesson):
     add_lesson(short_lesson)
     feeds = [Rerun(f"camera {n}", follow(paths, short_lesson.motion)) for n, paths in enumerate(PATHS)]
     desk, named = listen(start(feed=feeds, settings=Settings(people=4))), {}
 
     def name_all(count, at):
         """As the instructor would, by where each stands."""
-        wait(lambda: len({pose["dancer"] for pose in desk.all("pose")}) == count)
+        eventually(lambda: len({pose["dancer"] for pose in desk.all("pose")}) == count)
         for dancer, pose in {pose["dancer"]: pose for pose in desk.all("pose")}.items():
             if dancer not in named:
                 paths = PATHS[(int(dancer.rpartition("-")[2]) - 1) % 2]
@@ -101,7 +101,7 @@ def test_eight_dancers_on_two_sources_are_each_filed_under_the_right_name(start,
     desk.wait("playback", phase="ended")
     name_all(8, at=6.0)
 
-    wait(lambda: len(attempts := list_attempts()) == 8 and all(attempt.person for attempt in attempts))
+    eventually(lambda: len(attempts := list_attempts()) == 8 and all(attempt.person for attempt in attempts))
     names = {person.id: person.name for person in list_people()}
     attempts = {names[attempt.person]: attempt for attempt in list_attempts()}
     for name, path in (PATHS[0] | PATHS[1]).items():

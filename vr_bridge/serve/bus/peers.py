@@ -10,7 +10,7 @@ from vr_bridge.protocol.packing import shift_pose
 from vr_bridge.room.event_log import subject
 from vr_bridge.room.orders import Direct, Order, Revise
 from vr_bridge.room.room import Room
-from vr_bridge.serve.bus.messages import Heartbeat, Letter, shifted
+from vr_bridge.serve.bus.messages import Cue, Heartbeat, Letter, shifted
 
 SILENCE = 4.0  # s without a heartbeat, after which a station's dancers are lost
 ABSENCE = 120.0  # s, after which they are gone
@@ -78,7 +78,7 @@ class Peers:
         self._show(peer, message)
         return room.event_log.seq != seq and isinstance(message, protocol.Event) and subject(message) is None
 
-    def see(self, message: protocol.Streamed, ahead: float) -> None:
+    def see(self, message: Cue, ahead: float) -> None:
         """A hold or a live score. It may have overtaken the news of its dancer."""
         if self._is_tracked(message.dancer):
             message.time -= ahead

@@ -13,7 +13,7 @@ import msgspec
 
 from vr_bridge.room.room import Room
 from vr_bridge.serve.bus.connection import Line
-from vr_bridge.serve.bus.messages import Deleted, Departed, Filed, Parcel, Record
+from vr_bridge.serve.bus.messages import Deleted, Departed, Filed, Parcel, Record, read_record
 from vr_bridge.store import attempts, exchange, recorder
 from vr_bridge.store.attempts import Attempt
 from vr_bridge.store.lessons import edition_path
@@ -73,7 +73,7 @@ class Records:
             self.caught_up.set()
         async for message in line.follow("records", place):
             try:
-                record: Record = msgspec.msgpack.decode(message.data, type=Record)
+                record = read_record(message.data)
                 if record.station != self._spool.station:
                     async with self._receiving:
                         await self._take_in(line, record, message.metadata.timestamp.timestamp())

@@ -22,7 +22,7 @@ from vr_bridge.room.room import TICK, Room
 from vr_bridge.serve.bus.address import Address
 from vr_bridge.serve.bus.connection import FAILURES, ClassClock, Line, explain
 from vr_bridge.serve.bus.lessons import SharedLessons
-from vr_bridge.serve.bus.messages import VERSION, Heartbeat, Letter, shifted
+from vr_bridge.serve.bus.messages import VERSION, Cue, Heartbeat, Letter, read_cue, read_heartbeat, read_letter, shifted
 from vr_bridge.serve.bus.peers import Peers
 from vr_bridge.serve.bus.records import Records
 from vr_bridge.serve.station import Service, Station
@@ -35,8 +35,6 @@ HEARTBEAT = 1.0  # s
 CATCHING_UP = 600.0  # s; a server that has been off for longer starts from the present
 MOST_UNSENT = 100_000  # events; past this the oldest go
 LAST_WORDS = 25.0  # s that a stopping server takes to hand over what it has
-_HEARTBEAT, _LETTER = msgspec.msgpack.Decoder(Heartbeat), msgspec.msgpack.Decoder(Letter)
-_STREAMED: msgspec.msgpack.Decoder[protocol.Streamed] = msgspec.msgpack.Decoder(protocol.Streamed)
 
 
 def join_class(address: Address, name: str) -> Service:
@@ -70,7 +68,7 @@ class BusService:
         self._records = Records(room, self._spool, self._forget)
         self._unsent = deque((_Unsent(*row) for row in self._spool.unsent()), MOST_UNSENT)
         self._poses: dict[str, bytes] = {}
-        self._cues: dict[tuple[str, str], protocol.Hold | protocol.Score] = {}
+        self._cues: dict[tuple[str, str], Cue] = {}
         self._letters_wait, self._fleeting_waits = asyncio.Event(), asyncio.Event()
         self._number = 0
         self._misread = math.inf  # when a message last could not be read, while the notice of it stands
@@ -82,7 +80,7 @@ class BusService:
         room.bus = self
 
     def send(self, message: protocol.Streamed | Order) -> None:
-        if isinstance(message, protocol.Hold | protocol.Score):
+        if isinstance(message, Cue):
             self._cues[message.dancer, getattr(message, "name", type(message).__name__)] = message
             self._fleeting_waits.set()
             return
@@ -100,7 +98,7 @@ class BusService:
 
     def missed(self, run: str, after: int) -> Sequence[protocol.Streamed]:
         """For a client of this server's earlier run. Their `seq` is 0, as they have no place in this one."""
-        letters = map(_LETTER.decode, self._spool.missed(run, after) if run else ())
+        letters = map(read_letter, self._spool.missed(run, after) if run else ())
         events = (shifted(letter.message, -self._clock.ahead) for letter in letters)
         return [replace(event, seq=0) for event in events if isinstance(event, protocol.Event)]
 
@@ -121,7 +119,7 @@ class BusService:
             self._spool.close()
 
     async def _leave(self) -> None:
-        while self._room.context.chores.attended:  # the last attempts are being scored
+        while self._room.context.chores.running:  # the last attempts are being scored
             await asyncio.sleep(TICK)
         while self.up and self._unsent:
             await asyncio.sleep(TICK)
@@ -153,8 +151,8 @@ class BusService:
             kept = self._spool.place(stream, CATCHING_UP)
             self._places[stream] = kept if kept is not None else 0 if self._places else last
         self._places[stream] = min(self._places[stream], last)
-        await line.client.subscribe(line.subject("heartbeat"), cb=self._hear_heartbeat)
-        await line.client.subscribe(line.subject("cues"), cb=self._hear_cue)
+        await line.client.subscribe(line.subject("heartbeat"), cb=self._hearing(self._hear_heartbeat))
+        await line.client.subscribe(line.subject("cues"), cb=self._hearing(self._hear_cue))
         self._poses, self._cues = {}, {}
         self._records.caught_up.clear()
         self.up, self._line, self._beaten, self._people = True, line, (-math.inf, None), []
@@ -188,8 +186,8 @@ class BusService:
                 await self._beat(line)
             wanted = {dancer for dancer in self._peers.dancers() if event_log.taps or event_log.audience.wants(dancer)}
             for dancer in wanted - watched.keys():
-                subject = line.subject("poses", dancer)
-                watched[dancer] = await line.client.subscribe(subject, cb=self._hear_pose, pending_msgs_limit=30)
+                subject, hear = line.subject("poses", dancer), self._hearing(self._hear_pose)
+                watched[dancer] = await line.client.subscribe(subject, cb=hear, pending_msgs_limit=30)
             for dancer in watched.keys() - wanted:
                 await watched.pop(dancer).unsubscribe()
             await asyncio.sleep(TICK)
@@ -249,7 +247,7 @@ class BusService:
         async for message in line.follow("events", self._places[stream]):
             self._places[stream] = number = message.metadata.sequence.stream
             try:
-                letter = _LETTER.decode(message.data)  # its own, also of an earlier run, reached its clients directly
+                letter = read_letter(message.data)  # its own, also of an earlier run, reached its clients directly
                 if letter.station != self._spool.station and self._peers.read(letter, self._clock.ahead):
                     self._spool.passed_on(self._room.event_log.seq, stream, number, message.data)
             except msgspec.DecodeError as error:
@@ -257,23 +255,25 @@ class BusService:
             self._spool.reached(stream, number)
             await asyncio.sleep(0)  # clients get their turn, however much there is to catch up on
 
-    async def _hear_heartbeat(self, message: Msg) -> None:
-        try:
-            heartbeat = _HEARTBEAT.decode(message.data)
-            if heartbeat.version != VERSION:
-                raise msgspec.DecodeError(f"It has version {heartbeat.version}")
-        except msgspec.DecodeError as error:
-            self._cannot_read(error)
-            return
-        self._lessons.consider(heartbeat.offers)
+    def _hearing(self, hear: Callable[[bytes], None]) -> Callable[[Msg], Awaitable[None]]:
+        async def callback(message: Msg) -> None:
+            try:
+                hear(message.data)
+            except msgspec.DecodeError as error:
+                self._cannot_read(error)
+
+        return callback
+
+    def _hear_heartbeat(self, data: bytes) -> None:
+        self._lessons.consider((heartbeat := read_heartbeat(data)).offers)
         if self._peers.beat(heartbeat, self._clock.ahead) or self._room.run in heartbeat.asking:
             self._beaten, self._asked = (-math.inf, None), True
 
-    async def _hear_pose(self, message: Msg) -> None:
-        self._peers.pass_on(message.data, self._clock.ahead)
+    def _hear_pose(self, data: bytes) -> None:
+        self._peers.pass_on(data, self._clock.ahead)
 
-    async def _hear_cue(self, message: Msg) -> None:
-        self._peers.see(_STREAMED.decode(message.data), self._clock.ahead)
+    def _hear_cue(self, data: bytes) -> None:
+        self._peers.see(read_cue(data), self._clock.ahead)
 
     def _cannot_read(self, error: Exception) -> None:
         self._misread = self._room.clock()
