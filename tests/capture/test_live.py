@@ -14,31 +14,41 @@ from vr_bridge.errors import BridgeError
 
 @pytest.fixture
 def cameras(monkeypatch, card):
-    """Three cameras. Whichever is opened gives three pictures and is then unplugged; number 4 is busy."""
+    """Three cameras. Whichever is opened gives three pictures and is then unplugged.
+
+    Number 0 sends JPEG, of which the first is damaged, and number 4 is busy.
+    """
     listed = [Webcam(0, "USB Camera", "/dev/video0"), Webcam(2, "OBS Virtual Camera"), Webcam(4, "USB Camera 2")]
     released = []
 
     class Capture:
         def __init__(self, number, backend):
-            self.number, self.left = number, 3
+            self.number, self.left, self.settings = number, 3, {}
 
         def isOpened(self):
             return self.number != 4
 
         def set(self, setting, value):
-            return False
+            self.settings[setting] = value
+
+        def get(self, setting):
+            return float(self.settings[setting]) if self.number == 0 else 0.0
 
         def grab(self):
             self.left -= 1
             return self.left >= 0
 
         def retrieve(self):
-            return True, card
+            if self.settings.get(cv2.CAP_PROP_CONVERT_RGB, 1):
+                return True, card[..., ::-1]
+            jpeg = cv2.imencode(".jpg", card[..., ::-1])[1].reshape(1, -1)
+            return True, jpeg[:, :20] if self.left == 2 else jpeg
 
         def release(self):
             released.append(self.number)
 
     monkeypatch.setattr(webcam, "list_cameras", lambda: listed)
+    monkeypatch.setattr(webcam, "_BACKEND", cv2.CAP_V4L2)
     monkeypatch.setattr(webcam, "PATIENCE", 0.2)
     monkeypatch.setattr(cv2, "VideoCapture", Capture)
     return released
@@ -101,6 +111,15 @@ def test_a_camera_is_found_by_number_name_or_path(cameras, wanted, number):
 def test_a_camera_that_cannot_be_had_says_why(cameras, wanted, message):
     with pytest.raises(BridgeError, match=message):
         open_live(wanted)
+
+
+@pytest.mark.parametrize(("camera", "pictures", "planes"), [("0", 2, 3), ("2", 3, 1)], ids=["jpeg", "plain"])
+def test_a_camera_gives_its_own_colours_and_sides(cameras, card, camera, pictures, planes):
+    frames = []
+    with pytest.raises(BridgeError, match="unplugged"):
+        frames.extend(find_camera(camera).open(mirrored=True))
+    assert [len(frame.planes) for frame in frames] == [planes] * pictures
+    assert frames[0].rgb()[12::24, 16::32] == pytest.approx(card[12::24, 16::32][:, ::-1].astype(int), abs=4)
 
 
 def test_an_unplugged_camera_is_reported_and_released(cameras):

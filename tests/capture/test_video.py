@@ -106,6 +106,6 @@ def test_a_refused_stream_does_not_show_its_password(web):
 
 
 def test_a_recording_on_a_server_that_cannot_seek_gets_advice(film, web):
-    path = film(times=range(0, 8000, 40), codec="mjpeg", layout="yuvj420p")  # too large for FFmpeg's buffer
+    path = film(times=range(0, 80_000, 40), codec="mjpeg", layout="yuvj420p")  # too large for FFmpeg's buffer
     with pytest.raises(BridgeError, match="download the file first"), Video(web(path.read_bytes())) as video:
         list(video)

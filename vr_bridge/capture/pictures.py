@@ -5,12 +5,13 @@ from functools import cache
 from typing import Any, cast
 
 import numpy as np
-from av import VideoFrame
+from av import CodecContext, FFmpegError, Packet, VideoFrame
 from av.video.plane import VideoPlane
 
 from vr_bridge.body.arrays import Floats, Image
 from vr_bridge.body.frame import Frame
 
+MOST_PIXELS = 8192 * 4352
 _PLANAR: dict[str, type[np.unsignedinteger[Any]]] = {
     name.format(chroma): sample
     for chroma in (420, 422, 444)
@@ -38,6 +39,16 @@ def to_frame(picture: VideoFrame, time: float, turns: int, pixel_aspect: float, 
     planes = tuple(_view(plane, _PLANAR[picture.format.name]) for plane in picture.planes)
     to_rgb = _to_rgb(picture.colorspace, picture.color_range == _FULL_RANGE)
     return Frame(time, planes, to_rgb, turns, pixel_aspect, mirrored)
+
+
+def from_jpeg(jpeg: bytes, time: float, most_pixels: int = MOST_PIXELS, mirrored: bool = False) -> Frame | None:
+    """None if it is damaged or too large, which FFmpeg checks before it takes any memory."""
+    decoder = CodecContext.create("mjpeg", "r")
+    decoder.options, decoder.thread_count = {"max_pixels": str(most_pixels)}, 1
+    try:
+        return to_frame(decoder.decode(Packet(jpeg))[0], time, 0, 1.0, mirrored)
+    except (FFmpegError, IndexError):
+        return None
 
 
 def _view(plane: VideoPlane, sample: type[np.unsignedinteger[Any]]) -> Any:

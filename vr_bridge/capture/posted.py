@@ -4,11 +4,9 @@ import threading
 import time
 from collections.abc import Iterator
 
-import av
-
 from vr_bridge.body.frame import Frame
 from vr_bridge.capture.live import STALL, TICK
-from vr_bridge.capture.pictures import to_frame
+from vr_bridge.capture.pictures import from_jpeg
 from vr_bridge.errors import BridgeError
 
 MAX_PICTURE_BYTES = 2 * 2**20
@@ -39,7 +37,8 @@ class PostedCamera:
     def offer(self, jpeg: bytes, captured: float) -> None:
         """From any thread. A picture that a newer one has overtaken is dropped."""
         now = time.perf_counter()
-        frame = to_frame(_decode(jpeg), min(now, max(now - OLDEST, captured)), 0, 1.0, False)
+        if (frame := from_jpeg(jpeg, min(now, max(now - OLDEST, captured)), MAX_PIXELS)) is None:
+            raise BridgeError("A camera's picture must be a JPEG of at most 2560 x 1440 pixels.")
         with self._changed:
             if frame.time > self._time:
                 self._newest, self._time = frame, frame.time
@@ -61,13 +60,3 @@ class PostedCamera:
             elif not self.trouble and time.perf_counter() - self.heard > STALL:
                 self.trouble = f"No pictures come from {self.name}. Keep its camera page open, with the screen on."
             yield frame
-
-
-def _decode(jpeg: bytes) -> av.VideoFrame:
-    """FFmpeg checks the size before it takes any memory, and gives the planes with no conversion."""
-    decoder = av.CodecContext.create("mjpeg", "r")
-    decoder.options, decoder.thread_count = {"max_pixels": str(MAX_PIXELS)}, 1
-    try:
-        return decoder.decode(av.Packet(jpeg))[0]
-    except (av.FFmpegError, IndexError) as error:
-        raise BridgeError("A camera's picture must be a JPEG of at most 2560 x 1440 pixels.") from error

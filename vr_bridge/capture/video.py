@@ -11,14 +11,13 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from vr_bridge.body.frame import Frame
-from vr_bridge.capture.pictures import orientation, to_frame
+from vr_bridge.capture.pictures import MOST_PIXELS, orientation, to_frame
 from vr_bridge.errors import BridgeError
 
 _log = logging.getLogger(__name__)
 
 PATIENCE = 8.0  # seconds that a stream may stay silent
 _TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf"}  # FFmpeg would draw any text file as a terminal's screen
-_LARGEST = 8192 * 4352  # pixels
 _STREAM_OPTIONS = {"rtsp_flags": "prefer_tcp", "analyzeduration": "500000", "tls_verify": "1"}
 
 
@@ -52,7 +51,7 @@ class Video:
             self.close()
             raise BridgeError(f"{self.name} holds no video that can be read.")
         self._stream = stream = streams[0]
-        stream.codec_context.options["max_pixels"] = str(_LARGEST)
+        stream.codec_context.options["max_pixels"] = str(MOST_PIXELS)
         # Threads cost CPU time, and are worth it only where one core would not keep up.
         stream.thread_type, stream.thread_count = "AUTO", 4 if stream.width * stream.height > 2560 * 1440 else 1
         duration = (self._container.duration or 0) / av.time_base

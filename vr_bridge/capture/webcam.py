@@ -10,6 +10,7 @@ import cv2
 
 from vr_bridge.body.arrays import Image
 from vr_bridge.body.frame import Frame
+from vr_bridge.capture.pictures import from_jpeg
 from vr_bridge.errors import BridgeError
 
 # On Windows, virtual cameras such as OBS's show only through DirectShow.
@@ -18,12 +19,13 @@ _PERMISSION = {
     "win32": "allow desktop apps under Settings > Privacy > Camera",
     "darwin": "allow your terminal under System Settings > Privacy & Security > Camera",
 }.get(sys.platform, "check that you are in the video group")
+_JPEG = cv2.VideoWriter.fourcc(*"MJPG")
 # Most webcams show their whole width only at 16:9, and over USB 2 reach 30 fps at this size only as JPEG.
 _WISHES = {
     cv2.CAP_PROP_FRAME_WIDTH: 1280,
     cv2.CAP_PROP_FRAME_HEIGHT: 720,
     cv2.CAP_PROP_FPS: 30,
-    cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*"MJPG"),
+    cv2.CAP_PROP_FOURCC: _JPEG,
 }
 PATIENCE = 3.0  # seconds without a picture; cameras drop some while they start
 
@@ -48,6 +50,9 @@ class Webcam:
             raise BridgeError(f"Cannot open {self}. Close other programs that use it, and {_PERMISSION}.")
         for setting, value in _WISHES.items():
             capture.set(setting, value)
+        # Only Linux hands over the JPEG itself, which FFmpeg decodes in half of OpenCV's time and with no conversion.
+        if _BACKEND == cv2.CAP_V4L2 and capture.get(cv2.CAP_PROP_FOURCC) == _JPEG:
+            capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
         return self._frames(capture, mirrored)
 
     def open_again(self, twins: Collection["Webcam"], mirrored: bool) -> Iterator[Frame]:
@@ -65,12 +70,19 @@ class Webcam:
                 picture = capture.retrieve()[1] if grabbed else None
                 if picture is None:
                     time.sleep(0.05)
-                else:
-                    yield Frame.from_bgr(cast(Image, picture), now, mirrored)
+                elif frame := _to_frame(cast(Image, picture), now, mirrored):
+                    yield frame
                     last = time.perf_counter()
             raise BridgeError(f"No pictures come from {self}. Is it unplugged, or in use by another program?")
         finally:
             capture.release()
+
+
+def _to_frame(picture: Image, time: float, mirrored: bool) -> Frame | None:
+    """OpenCV gives colours [height, width, 3], or a JPEG's bytes in one row."""
+    if picture.ndim == 3:
+        return Frame.from_bgr(picture, time, mirrored)
+    return from_jpeg(picture.tobytes(), time, mirrored=mirrored)
 
 
 def list_cameras() -> list[Webcam]:
