@@ -44,18 +44,20 @@ def test_training_learns_and_resumes(repertoire, tmp_path):
     assert resumed == [31, 32]
 
 
-def test_the_exported_network_gives_frame_by_frame_what_training_saw_at_once():
+@pytest.mark.parametrize(("narrow", "tolerance"), [("halve", 5e-3), ("quarter", 2e-2)])
+def test_the_exported_network_gives_frame_by_frame_what_training_saw_at_once(narrow, tolerance):
+    from vr_bridge.train import weights
     from vr_bridge.train.lifter.network import STATE, LiftingNetwork
     from vr_bridge.train.loop import export
 
     torch.manual_seed(0)
     trained, features, dt = LiftingNetwork(), torch.randn(6, 1, FEATURES), torch.rand(6, 1, 1) / 10
     expected = trained(features, dt, torch.zeros(1, *STATE))[0].detach()
-    network = Network(export(trained, [features[0], dt[0], torch.zeros(1, *STATE)]))
+    network = Network(export(trained, [features[0], dt[0], torch.zeros(1, *STATE)], narrow=getattr(weights, narrow)))
     memory = blank_memory(network)
     for frame in range(6):
         answer, memory = network(features[frame].numpy(), dt[frame].numpy(), memory)
-        np.testing.assert_allclose(answer, expected[frame], atol=5e-3)
+        np.testing.assert_allclose(answer, expected[frame], atol=tolerance)
 
 
 def test_the_memorys_gradient_is_right():

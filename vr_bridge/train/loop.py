@@ -6,15 +6,14 @@ import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
 
 from vr_bridge.formats.atomic import replacing
+from vr_bridge.train.weights import halve
 
 _CHECKPOINT_EVERY = 120.0  # s
-_SMALLEST_HALVED = 1024  # weights in a tensor
 
 
 def use_one_thread() -> None:
@@ -70,11 +69,13 @@ def fit(
     network.eval()
 
 
-def export(network: nn.Module, example: Sequence[Tensor], notes: dict[str, str] | None = None) -> bytes:
-    """The network as ONNX, for any size of its inputs' first axis. `notes` come back as `Network.notes`.
-
-    Weights are stored at half precision, and ONNX Runtime widens them once as it loads.
-    """
+def export(
+    network: nn.Module,
+    example: Sequence[Tensor],
+    notes: dict[str, str] | None = None,
+    narrow: Callable[[onnx.ModelProto], None] = halve,
+) -> bytes:
+    """The network as ONNX, for any size of its inputs' first axis. `notes` come back as `Network.notes`."""
     names = [f"input{index}" for index in range(len(example))]
     buffer = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
@@ -88,10 +89,6 @@ def export(network: nn.Module, example: Sequence[Tensor], notes: dict[str, str] 
             dynamo=False,
         )
     model = onnx.load_from_string(buffer.getvalue())
-    for tensor in model.graph.initializer:
-        weights, name = onnx.numpy_helper.to_array(tensor), tensor.name
-        if weights.dtype == np.float32 and weights.size >= _SMALLEST_HALVED:
-            tensor.CopyFrom(onnx.numpy_helper.from_array(weights.astype(np.float16), f"{name}.half"))
-            model.graph.node.insert(0, onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))
+    narrow(model)
     onnx.helper.set_model_props(model, notes or {})
     return bytes(model.SerializeToString())

@@ -14,6 +14,7 @@ from vr_bridge.train.lifter.episodes import Episodes
 from vr_bridge.train.lifter.examples import examples
 from vr_bridge.train.lifter.loss import lifting_loss
 from vr_bridge.train.lifter.network import STATE, LiftingNetwork
+from vr_bridge.train.weights import quarter
 
 EPISODE = 144  # frames
 _CHUNK = 36  # frames that a gradient reaches back through; the memory carries on to the episode's end
@@ -53,4 +54,4 @@ def train_network(source: Source, steps: int, checkpoint: Path, report: Callable
         return loss
 
     loop.fit(network, next_loss, steps, 1.5e-3, 0.05, checkpoint, lambda step, _: report(step, error))
-    return loop.export(network, [torch.zeros(1, FEATURES), torch.ones(1, 1), torch.zeros(1, *STATE)])
+    return loop.export(network, [torch.zeros(1, FEATURES), torch.ones(1, 1), torch.zeros(1, *STATE)], narrow=quarter)
