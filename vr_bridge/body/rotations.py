@@ -75,7 +75,7 @@ def from_axes(left: Floats, up: Floats) -> Floats:
     """The rotations whose Y axis is along `up`, and whose X axis is as near to `left` as that allows."""
     y = unit(up)
     x = unit(left - y * dot(left, y))
-    return np.stack([x, y, cross(x, y)], -1)
+    return np.concatenate([x[..., None], y[..., None], cross(x, y)[..., None]], -1)
 
 
 def inverse(matrices: Floats) -> Floats:

@@ -46,34 +46,44 @@ def progress(task: str) -> Iterator[Callable[[float, float | None], None]]:
     The bar appears at the first report, and goes when the work is done. With no terminal, the task is named once.
     A task within one that is shown shows nothing.
     """
+    show_bar: Callable[[float, float | None], None] | None = None
+    begun = False
+    with ExitStack() as shown:
+
+        def report(done: float, total: float | None) -> None:
+            nonlocal begun, show_bar
+            if not begun:
+                if _UNDER_WAY:
+                    return
+                begun = True
+                _UNDER_WAY.append(task)
+                shown.callback(_UNDER_WAY.clear)
+                if sys.stderr.isatty():
+                    show_bar = shown.enter_context(_bar(task))
+                else:
+                    remark(f"{task}...")
+            if show_bar:
+                show_bar(done, total)
+            if total is not None and done >= total:
+                shown.close()
+
+        yield report
+
+
+@contextmanager
+def _bar(task: str) -> Iterator[Callable[[float, float | None], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-    bar = Progress(
+    with Progress(
         *(TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()),
         console=Console(stderr=True, soft_wrap=True),
         transient=True,
         refresh_per_second=4,
         redirect_stdout=sys.stdout.isatty(),  # lines then appear above the bar; a pipe must still get them
-    )
-    with ExitStack() as shown:
-
-        def report(done: float, total: float | None) -> None:
-            if not bar.task_ids:
-                if _UNDER_WAY:
-                    return
-                _UNDER_WAY.append(task)
-                shown.callback(_UNDER_WAY.clear)
-                bar.add_task(printable(task))
-                if bar.console.is_terminal:
-                    shown.enter_context(bar)
-                else:
-                    remark(f"{task}...")
-            bar.update(bar.task_ids[0], completed=done, total=total)
-            if total is not None and done >= total:
-                shown.close()
-
-        yield report
+    ) as bar:
+        line = bar.add_task(printable(task))
+        yield lambda done, total: bar.update(line, completed=done, total=total)
 
 
 def show_matrix(labels: list[str], matrix: list[list[int]]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
-from vr_bridge.body.arrays import Floats, Ints, fade
+from vr_bridge.body.arrays import Floats, Ints, fade, in_blocks
 from vr_bridge.body.skeleton import ANKLES, ELBOWS, KNEES, SHOULDERS, WRISTS, Joint
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.npz import check_version, numbers, read_arrays, write_arrays
@@ -37,11 +37,11 @@ class Library:
 
     @cached_property
     def world(self) -> Floats:
-        return skeleton.to_world(rot.from_quaternions(self.rotations).astype(np.float32))
+        return in_blocks(lambda some: skeleton.to_world(rot.from_quaternions(some).astype(np.float32)), self.rotations)
 
     @cached_property
     def keys(self) -> Floats:
-        return pose_key(self.world).astype(np.float32)
+        return in_blocks(pose_key, self.world).astype(np.float32)
 
     @cached_property
     def _expanded(self) -> Floats:
@@ -52,6 +52,10 @@ class Library:
         table = self._expanded if among is None else self._expanded.take(among, 0)
         misfits: Floats = table @ np.concatenate([weights, weights * key], dtype=np.float32) + weights @ key**2
         return misfits
+
+    def around(self, poses: Ints) -> Ints:
+        """These poses and their successors, once each."""
+        return np.array(sorted({*poses.tolist(), *self.successors.take(poses, 0).ravel().tolist()}))
 
     def __add__(self, other: "Library") -> "Library":
         successors = np.concatenate([self.successors, other.successors + len(self.successors)])
@@ -106,7 +110,7 @@ class Matcher:
 
     def search(self, key: Floats, weights: Floats) -> tuple[Ints, Floats]:
         """The nearest poses and their misfits: among the successors of the last match, or failing that among all."""
-        among = None if self._last is None else np.union1d(self._last, self._library.successors[self._last])
+        among = None if self._last is None else self._library.around(self._last)
         misfits = self._library.misfits(key, weights, among)
         if among is not None and misfits.min() > self.lost**2:
             among, misfits = None, self._library.misfits(key, weights)
