@@ -1,4 +1,4 @@
-"""What 8-bit arithmetic costs: our landmark network beside the published one, each on every frame.
+"""What the quicker pose networks cost in error: beside the published ones, in floats and on whole squares.
 
 python benchmarks/fidelity.py DATA
 """
@@ -16,8 +16,8 @@ from threadpoolctl import threadpool_limits
 
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.stream import Keypoints
-from vr_bridge.models.blazepose import BlazePose, load_blazepose
-from vr_bridge.models.cut import LANDMARKS, cut
+from vr_bridge.models.blazepose import BlazePose
+from vr_bridge.models.cut import DETECTOR, LANDMARKS, cut
 from vr_bridge.models.fetch import download
 
 
@@ -49,7 +49,7 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path, help="the folder of the data sets")
     trials = Trials(parser.parse_args().data)
     threadpool_limits(1)
-    exact = BlazePose(load_blazepose().detector, cut(download()[1], LANDMARKS).pack())
+    exact = BlazePose(*(cut(*each).pack() for each in zip(download(), (DETECTOR, LANDMARKS), strict=True)))
     truth, views = trials.balance_views()
     compare_in_3d("Balance", dict.fromkeys(views, truth), Bench(trials), exact)
     with tempfile.TemporaryDirectory() as folder:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from vr_bridge.detect.figure import Figure
 from vr_bridge.detect.imported import follow_keypoints
 from vr_bridge.detect.roster import Roster
 from vr_bridge.errors import BridgeError
@@ -23,6 +24,11 @@ def across(sighting):
 def test_the_evident_dancer_is_chosen(figure):
     frames = follow(lambda t: [figure(t, -2, -1), figure(t), figure(t, 1, -4)], 2)
     assert {(s.identity, across(s)) for (s,) in frames.values()} == {(1, 0)}
+
+
+def test_a_large_shape_that_only_passes_for_a_person_loses_to_a_small_real_one(figure):
+    shape, real = Figure.of(figure(0), presence=0.93), Figure.of(figure(0, 2, -1.5))
+    assert Roster().step(0, [shape, real])[0].keypoints is real.keypoints
 
 
 def test_dancers_who_cross_keep_their_identities(figure):

@@ -21,10 +21,10 @@ RED, GREEN = Look(), Look(top=(60, 170, 70), trousers=(150, 150, 150), hairstyle
 LIMBS = [mark for part in ("Shoulder", "Elbow", "Wrist", "Hip", "Knee", "Ankle") for mark in landmark_pair(part)]
 
 
-def body(x=0.0, z=0.0, look=RED):
-    """Her right arm is down and her left is out."""
+def body(x=0.0, z=0.0, look=RED, right_arm=1.3):
+    """Her left arm is out, and her right is this many radians lower."""
     local = np.tile(np.eye(3), (22, 1, 1))
-    local[skeleton.Joint.RightUpperArm] = rot.about("z", 1.3)
+    local[skeleton.Joint.RightUpperArm] = rot.about("z", right_arm)
     world = skeleton.to_world(local)
     return Body(world, skeleton.place(world, skeleton.REST[0] + (x, 0, z)), look)
 
@@ -46,6 +46,13 @@ def test_keypoints_land_on_the_dancer(look):
     (sighting,) = track(lambda t: [body(0.3 * t, look=look)], 1)[-1]
     assert error(sighting, body(0.28)) < 7
     assert (sighting.health.cropped, sighting.health.dim, sighting.keypoints.depth.shape) == ((), False, (33,))
+
+
+def test_an_arm_that_is_flung_out_of_her_window_is_found_in_that_very_frame():
+    flung = body(right_arm=0)
+    sighting = track(lambda t: [body() if t < 0.5 else flung], 0.55)[-1][0]
+    truth = CAMERA.project(place_landmarks(flung.world, flung.positions))
+    assert np.linalg.norm(sighting.keypoints.points - truth, axis=1)[landmark_pair("Wrist")].max() < 12
 
 
 def test_a_mirrored_camera_gives_her_own_sides():

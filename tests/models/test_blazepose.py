@@ -1,4 +1,4 @@
-"""The first test of a machine's first run downloads the networks; the rest use local copies of them."""
+"""The networks are downloaded once, and the tests use local copies of them."""
 
 import zipfile
 
@@ -9,11 +9,6 @@ from vr_bridge.errors import BridgeError
 from vr_bridge.models import blazepose, fetch
 from vr_bridge.models.blazepose import load_blazepose
 from vr_bridge.models.litert import LiteNetwork
-
-
-@pytest.fixture(scope="module")
-def networks():
-    return load_blazepose()
 
 
 @pytest.fixture

@@ -39,13 +39,14 @@ class Appearance:
 
     @classmethod
     def of(cls, picture: Image, places: Floats, visibility: Floats) -> "Appearance":
-        """From a square RGB picture and her landmarks [33, 2], from 0 to 1 across it."""
-        cells = (_WEIGHTS @ places * len(picture)).astype(int) % len(picture)
+        """From an RGB picture of her, in pixels of about a centimetre, and her landmarks [33, 2] in those."""
+        height, width, _ = picture.shape
+        cells = (_WEIGHTS @ places).astype(int) % (width, height)
         pixels = picture[cells[:, 1], cells[:, 0]].reshape(3, _SAMPLES, 3)
-        around = np.sort(picture[25::51, 25::51].reshape(-1, 3), axis=0)
+        around = np.sort(picture[:: height // 12, :: width - 1].reshape(-1, 3), axis=0)
         # Thighs that point at the camera, as when she sits, show mostly hands and chair.
         thigh = math.dist(*places[_THIGH].sum(1).tolist()) / 2
-        garments = 2 if thigh > 0.12 and visibility[_THIGH[1]].sum() > 0.6 else 1
+        garments = 2 if thigh > 30 and visibility[_THIGH[1]].sum() > 0.6 else 1
         brightest = int(pixels.max())
         dark = brightest < 50 or (brightest < 140 and int(around[-3].max()) < 90)
         return cls(_to_contrast(pixels[:garments]), _to_contrast(around[len(around) // 2]), dark)

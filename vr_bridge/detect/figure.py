@@ -34,9 +34,16 @@ class Figure:
     scale: float  # pixels a metre
     appearance: Appearance | None  # these two only where there was a picture
     region: Region | None
+    presence: float  # how sure the landmark network is that somebody is there
 
     @classmethod
-    def of(cls, keypoints: Keypoints, appearance: Appearance | None = None, region: Region | None = None) -> "Figure":
+    def of(
+        cls,
+        keypoints: Keypoints,
+        appearance: Appearance | None = None,
+        region: Region | None = None,
+        presence: float = 1.0,
+    ) -> "Figure":
         known, scale = keypoints.visibility > 0, pixels_per_metre(keypoints)
         if known.all():
             spine = keypoints.points[_LEVELS].sum(1) / 2
@@ -47,7 +54,7 @@ class Figure:
             anchor = 1 if 1 in levels else max(levels)
             upright = levels[anchor] + np.outer(_DROPS - _DROPS[anchor], (0, scale))
             spine = np.array([levels.get(at, upright[at]) for at in range(3)])
-        return cls(keypoints, spine, scale, appearance, region)
+        return cls(keypoints, spine, scale, appearance, region, presence)
 
     @property
     def centre(self) -> Floats:
@@ -55,8 +62,13 @@ class Figure:
         return centre
 
     @property
+    def is_plain(self) -> bool:
+        """Real people mostly are. A shape that only passes for one is seldom so for two frames together."""
+        return self.presence > 0.95
+
+    @property
     def prominence(self) -> float:
-        """From 0 to 1: how plainly the camera is there for her. She is large, central, all there, facing it."""
+        """From 0 to 1: how plainly the camera is there for her. She is real, large, central, whole, facing it."""
         width, height = self.keypoints.image_size
         size = min(1.7 * self.scale / min(height, 1.3 * width) / 0.7, 1.0)
         aside = min(abs(2 * float(self.centre[0]) / width - 1), 1.0)
@@ -64,7 +76,8 @@ class Figure:
         given = float((self.keypoints.visibility[Landmark.LeftShoulder :] > 0).mean())
         left, right = (self.keypoints.points[_LEVELS[1], 0] * self.keypoints.visibility[_LEVELS[1]].all()).tolist()
         turned_away = min(max((right - left) / (0.15 * self.scale), 0.0), 1.0)
-        return size * (1 - 0.7 * aside) * (1 - 0.25 * turned_away) * (0.6 + 0.4 * whole / max(given, 0.1))
+        real = min(self.presence / 0.995, 1.0) ** 16
+        return real * size * (1 - 0.7 * aside) * (1 - 0.25 * turned_away) * (0.6 + 0.4 * whole / max(given, 0.1))
 
     def gap(self, other: "Figure") -> float:
         """Metres between the two heads and shoulders, or the two trunks, whichever are nearer."""

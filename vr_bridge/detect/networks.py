@@ -1,11 +1,13 @@
 """Running BlazePose: a person detector for the whole picture, and a landmark network for one person's square."""
 
+from dataclasses import replace
+from functools import cache
 from typing import cast
 
 import cv2
 import numpy as np
 
-from vr_bridge.body.arrays import Floats, Image, length, smoothstep
+from vr_bridge.body.arrays import Floats, Image, interpolate, length, smoothstep
 from vr_bridge.body.camera import Lens
 from vr_bridge.body.frame import Frame
 from vr_bridge.body.landmarks import Landmark
@@ -13,6 +15,8 @@ from vr_bridge.body.stream import Keypoints
 from vr_bridge.detect.appearance import Appearance
 from vr_bridge.detect.figure import Figure
 from vr_bridge.detect.region import Region
+from vr_bridge.detect.window import CELLS, WHOLE
+from vr_bridge.models.blazepose import BlazePose
 from vr_bridge.models.litert import LiteNetwork
 
 
@@ -22,7 +26,9 @@ def _anchors(grid: int, each: int) -> Floats:
 
 
 _ANCHORS = np.concatenate([_anchors(28, 2), _anchors(14, 2), _anchors(7, 6)])
-_WINDOW = np.arange(-3, 4)
+_SIDE = 256  # pixels of the landmark network's square
+_CELL = _SIDE // CELLS
+_NEARBY = np.arange(-3, 4)
 
 
 def _sigmoid(logits: Floats) -> Floats:
@@ -50,31 +56,52 @@ class PersonDetector(LiteNetwork):
         return regions
 
 
-class LandmarkReader(LiteNetwork):
+class LandmarkReader:
+    def __init__(self, networks: BlazePose) -> None:
+        self._early = LiteNetwork(networks.early) if networks.early else None
+        self._network = LiteNetwork(networks.landmarks)
+
     def find(self, frame: Frame, region: Region, least_presence: float) -> Figure | None:
-        """Whoever is in the square. Where it fits her badly, as after a leap, she is read again in a better one."""
-        for attempts_left in (2, 1, 0):
-            presence, figure = self._read(frame, region)
-            assert figure.region is not None
-            if presence < 0.15 or not _is_possible(figure, frame):
-                return None
-            if presence >= least_presence and (region.is_near(figure.region, 0.1) or not attempts_left):
+        """Whoever is in the square. At any doubt she is read again without its window, and where the square fits her
+        badly, as after a leap, in a better one.
+        """
+        if self._early and region.window != WHOLE:
+            figure = self._read(frame, region)
+            inside = region.window.holds(region.to_square(figure.keypoints.points))
+            if inside and figure.is_plain and _fits(region, figure) and _is_possible(figure, frame):
                 return figure
-            region = figure.region
+        region = replace(region, window=WHOLE)
+        for attempts_left in (2, 1, 0):
+            figure = self._read(frame, region)
+            if figure.presence < 0.15 or not _is_possible(figure, frame):
+                return None
+            if figure.presence >= least_presence and (_fits(region, figure) or not attempts_left):
+                return figure
+            region = cast(Region, figure.region)
         return None
 
-    def _read(self, frame: Frame, region: Region) -> tuple[float, Figure]:
-        picture = frame.crop(region.placement, (256, 256))
-        marks, presence, heatmaps, world = self.run(_brightened(picture))
+    def _read(self, frame: Frame, region: Region) -> Figure:
+        left, top, right, bottom = region.window
+        size = (right - left) * _CELL, (bottom - top) * _CELL
+        picture = frame.crop(region.placement @ region.window.placement, size)
+        if self._early:
+            outputs = self._network.run_on(region.window.spread(self._early.run(_brightened(picture))[0]))
+        else:
+            outputs = self._network.run(_brightened(picture))
+        marks, presence, heatmaps, world = outputs
         marks = marks.reshape(39, 5)[:35].astype(float)  # 33 landmarks and the two guide points
-        places = _refine(marks[:, :2] / 256, heatmaps)
+        places = _refine(marks[:, :2] / _SIDE, heatmaps)
         points = region.to_picture(places)
         # Beyond the edge the network sees streaks, and often reports a limb in them as plainly visible.
         inside = smoothstep(Lens(frame.size).shows(points[:33]), -0.02, 0.01)
         visibility = np.maximum(_sigmoid(marks[:33, 3]) * inside, 1e-3)
         keypoints = Keypoints(frame.time, frame.size, points[:33], visibility, world[2:99:3].astype(float))
-        appearance = Appearance.of(picture, places[:33], visibility)
-        return float(presence[0]), Figure.of(keypoints, appearance, region.toward(Region.around(*points[33:])))
+        appearance = Appearance.of(picture, places[:33] * _SIDE - (left * _CELL, top * _CELL), visibility)
+        return Figure.of(keypoints, appearance, region.toward(Region.around(*points[33:])), float(presence[0]))
+
+
+def _fits(region: Region, figure: Figure) -> bool:
+    return region.is_near(cast(Region, figure.region), 0.1)
 
 
 def _is_possible(figure: Figure, frame: Frame) -> bool:
@@ -90,13 +117,20 @@ def _brightened(picture: Image) -> Image:
     return cast(Image, cv2.convertScaleAbs(picture, alpha=gain)) if gain > 1 else picture
 
 
+@cache
+def _enlarging(side: int) -> Floats:
+    """[64, side]: the linear interpolation that takes a row of a heatmap to 64 cells."""
+    places = (np.arange(64) + 0.5) * side / 64 - 0.5
+    return interpolate(np.arange(side, dtype=float), np.eye(side), places).astype(np.float32)
+
+
 def _refine(places: Floats, heatmaps: Floats) -> Floats:
-    """Move each place [N, 2] to the centre of the heat in the 7 x 7 cells round it, where there is any."""
-    cells = np.floor(places * 64).astype(int)[..., None] + _WINDOW  # [N, 2, 7]
+    """Move each place [N, 2] to the centre of the heat in the 7 x 7 of 64 x 64 cells round it, where there is any."""
+    cells = np.floor(places * 64).astype(int)[..., None] + _NEARBY  # [N, 2, 7]
     real = (cells >= 0) & (cells < 64)
-    columns, rows = (cells & 63).transpose(1, 0, 2)
-    heat = _sigmoid(heatmaps[rows[:, :, None], columns[:, None], np.arange(len(places))[:, None, None]])
+    blends = _enlarging(len(heatmaps)).take(cells, 0, mode="clip")
+    heat = _sigmoid(blends[:, 1] @ heatmaps.transpose(2, 0, 1)[: len(places)].copy() @ blends[:, 0].mT)
     heat *= real[:, 1, :, None] & real[:, 0, None]
-    moments = np.stack([np.vecdot(heat.sum(1), columns), np.vecdot(heat.sum(2), rows)], 1)
+    moments = np.stack([np.vecdot(heat.sum(1), cells[:, 0]), np.vecdot(heat.sum(2), cells[:, 1])], 1)
     centres = moments / (64 * heat.sum((1, 2))[:, None] + 1e-9)
     return np.where(((heat.max((1, 2)) >= 0.5) & real[..., 3].all(1))[:, None], centres, places)

@@ -14,6 +14,7 @@ from vr_bridge.detect.figure import Figure
 from vr_bridge.detect.flow import PoseFlow
 from vr_bridge.detect.health import LOST_AFTER, Health, HealthWatch
 from vr_bridge.detect.region import Region
+from vr_bridge.detect.window import WHOLE, Window
 
 NEW_LOOK = 1.5  # s for which somebody of her size must stand in her place, in other colours, to be her
 _COAST = 0.6  # s for which somebody hidden is taken to keep going
@@ -40,7 +41,8 @@ class Fit(NamedTuple):
 class Person:
     def __init__(self, figure: Figure) -> None:
         self.identity: int | None = None  # a bystander has none
-        self.figure = self._sure = figure  # her latest, and the latest that was beyond doubt hers
+        self.figure = figure  # her latest
+        self._sure = self._sure_before = figure  # the latest two that were beyond doubt hers
         self.arrived = self.seen = self._trusted = figure.keypoints.time
         self.watched = self.streak = 0.0  # s for which she has been followed: in all, and without a break
         self.apart = False  # whether she was ever seen together with all the dancers, and so is none of them
@@ -87,7 +89,7 @@ class Person:
             # Slowly, or she would grow into whoever hides her. Only after a real absence may she be anywhere.
             growing = 1.0 if elapsed > 2.5 else fade(min(elapsed, 0.2), 0.5 if doubt < 0.3 else 1.5)
             self.scale += (figure.scale - self.scale) * growing
-        self._sure = figure
+        self._sure, self._sure_before = figure, self._sure
         if figure.appearance and self.has_size(figure.scale):
             self._wardrobe.learn(figure.appearance, time, doubt)
         if time - self._earlier.keypoints.time >= 0.4:
@@ -121,16 +123,27 @@ class Person:
     def region(self, time: float) -> Region | None:
         """Where to look for her."""
         region = self._sure.region
-        if region is None or time - self._sure.keypoints.time < 0.1:
-            return region
+        if region is None:
+            return None
+        if time - self._sure.keypoints.time < 0.1:
+            return replace(region, window=self._window(region, time))
         across, down = self._travel(time).tolist()
-        return replace(region, x=region.x + across, y=region.y + down)
+        return replace(region, x=region.x + across, y=region.y + down, window=WHOLE)
 
     def sighting(self, time: float, confusable: bool = False) -> Sighting:
         assert self.identity is not None
         if self.seen == time:
             return Sighting(self.identity, self._keypoints, replace(self._health, confusable=confusable))
         return Sighting(self.identity, None, replace(self._health, lost=time - self.seen >= LOST_AFTER))
+
+    def _window(self, region: Region, time: float) -> Window:
+        """Round her limbs, and where they are heading. In floor work, or any doubt, the network needs to see all."""
+        if self._sure.presence < 0.995 or math.cos(region.tilt) < 0.82:
+            return WHOLE
+        now, before = self._sure.keypoints, self._sure_before.keypoints
+        dt = time - now.time
+        ahead = now.points + (now.points - before.points) * (dt / max(now.time - before.time, dt))
+        return region.window.following(region.to_square(np.concatenate([now.points, ahead])), dt)
 
     def _travel(self, time: float) -> Floats:
         """People keep walking across a room, but come down again from a jump."""
@@ -147,5 +160,5 @@ class Person:
         clear = np.minimum(figure.keypoints.visibility, earlier.keypoints.visibility)[_LIMB_ENDS] > 0.7
         # To the nearer of the two earlier places, so that a swap of sides is not a movement.
         moves = np.linalg.norm(now[:, :, None] - before[:, None], axis=-1).min(2)
-        if (moves * clear).max() > 0.35 * self.scale:
+        if figure.is_plain and earlier.is_plain and (moves * clear).max() > 0.35 * self.scale:
             self.moved = self.seen

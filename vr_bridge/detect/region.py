@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vr_bridge.body.arrays import Floats
+from vr_bridge.detect.window import WHOLE, Window
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +15,7 @@ class Region:
     y: float
     side: float
     tilt: float = 0.0  # radians clockwise
+    window: Window = WHOLE
 
     @classmethod
     def around(cls, hips: Floats, above: Floats) -> "Region":
@@ -31,6 +33,11 @@ class Region:
         """[..., 2] from 0 to 1 across the square -> pixels."""
         placement = self.placement
         return places @ placement[:, :2].T + placement[:, 2]
+
+    def to_square(self, points: Floats) -> Floats:
+        """The reverse of `to_picture`."""
+        c, s = math.cos(self.tilt) / self.side, math.sin(self.tilt) / self.side
+        return (points - (self.x, self.y)) @ ((c, -s), (s, c)) + 0.5
 
     def is_near(self, other: "Region", share: float) -> bool:
         """Whether the two differ by less than this share of a side in place, and the like in size and tilt."""
@@ -50,4 +57,5 @@ class Region:
             self.y + down * move,
             self.side + growth * min(abs(growth) / (0.06 * self.side), 1.0) ** 2,
             self.tilt + turn * min(abs(turn) / 0.1, 1.0) ** 2,
+            self.window,
         )

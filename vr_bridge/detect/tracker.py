@@ -31,8 +31,9 @@ class Tracker:
         self._roster = Roster(people)
         self._networks = networks or load_blazepose()
         self._search = Search(self._networks.detector)
-        self._readers = [LandmarkReader(self._networks.landmarks)]
-        self._pool = ThreadPoolExecutor(min(people, os.cpu_count() or 1), "detect")
+        self._readers = [LandmarkReader(self._networks)]
+        self._lanes = min(people, os.cpu_count() or 1)
+        self._pool = ThreadPoolExecutor(self._lanes, "detect")
 
     def step(self, frame: Frame) -> list[Sighting]:
         """Every remembered dancer, seen or not, in the order of their identities."""
@@ -88,10 +89,10 @@ class Tracker:
         return [figure for figure in figures if (figure.keypoints.visibility[Landmark.LeftShoulder :] > 0.5).sum() > 8]
 
     def _read_all(self, frame: Frame, squares: list[tuple[Region, float]]) -> list[Figure]:
-        """Each dancer's square goes to an interpreter of its own."""
-        lanes = min(len(squares), self._roster.places)
+        """The squares are shared out among the cores, each with an interpreter of its own."""
+        lanes = min(len(squares), self._lanes)
         while len(self._readers) < lanes:
-            self._readers.append(LandmarkReader(self._networks.landmarks))
+            self._readers.append(LandmarkReader(self._networks))
 
         def read(lane: int) -> list[Figure | None]:
             return [self._readers[lane].find(frame, region, presence) for region, presence in squares[lane::lanes]]

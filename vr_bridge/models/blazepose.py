@@ -6,21 +6,23 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import msgspec
 import platformdirs
 
 from vr_bridge.models.fetch import Progress, download, read_networks
 
 _log = logging.getLogger(__name__)
 
-_CUT = 4  # the version of the cached files; raise it whenever cut.py makes something else
+_CUT = 5  # the version of the cached files; raise it whenever cut.py makes something else
 
 
 @dataclass(frozen=True)
 class BlazePose:
-    """Two LiteRT models. Any number of trackers can share them."""
+    """LiteRT models. Any number of trackers can share them."""
 
     detector: bytes = field(repr=False)
     landmarks: bytes = field(repr=False)
+    early: bytes = field(default=b"", repr=False)  # the first layers of `landmarks`, where they have been split off
 
 
 def cache_folder() -> Path:
@@ -46,8 +48,8 @@ def load_blazepose(models: Path | None = None, progress: Progress | None = None)
 
 
 def _write(path: Path, networks: BlazePose) -> None:
-    """The SHA-256 of the rest, the detector's length in eight bytes, the detector, the landmark network."""
-    body = len(networks.detector).to_bytes(8) + networks.detector + networks.landmarks
+    """The SHA-256 of the rest, and the networks in MessagePack."""
+    body = msgspec.msgpack.encode(networks)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
@@ -65,5 +67,4 @@ def _read(path: Path) -> BlazePose | None:
         return None
     if hashlib.sha256(stored[32:]).digest() != stored[:32]:
         return None
-    split = 40 + int.from_bytes(stored[32:40])
-    return BlazePose(bytes(stored[40:split]), bytes(stored[split:]))
+    return msgspec.msgpack.decode(stored[32:], type=BlazePose)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vr_bridge.body.arrays import Floats
 from vr_bridge.models.graph import Graph
@@ -42,6 +43,24 @@ def quantize(graph: Graph, ranges: Ranges) -> None:
         graph.widen_for_readers(tensor, but=layers)
 
 
+def round_weights_alone(graph: Graph, layer: Any, usual: Floats) -> None:
+    """For a convolution between float tensors, whose input LiteRT then rounds afresh each time. `usual` is its mean."""
+    source, weights, bias = layer.inputs
+    rounded, steps, lost = _round(graph.weights[weights], 1e-12)
+    corrected = graph.weights[bias] + (lost * usual).sum((1, 2, 3))
+    layer.inputs = [source, graph.add_constant(rounded, steps), graph.add_constant(corrected.astype(np.float32))]
+
+
+def _round(rows: Floats, least_steps: Floats | float) -> tuple[NDArray[np.int8], Floats, Floats]:
+    """Weights [made, height, width, read] -> their bytes, the step of each row, and what the rounding has lost.
+
+    Times the mean of what the layer reads, that loss is the same for every picture, so the bias can make up for it.
+    """
+    steps = np.maximum(np.abs(rows).max((1, 2, 3)) / 127, least_steps)
+    rounded = np.round(rows / steps[:, None, None, None])
+    return rounded.astype(np.int8), steps, rows - rounded * steps[:, None, None, None]
+
+
 def _choose_codings(graph: Graph, layers: list[Any], ranges: Ranges, ends: list[int]) -> dict[int, _Coding]:
     # Tensors that are added, padded or resized into one another form a family, whose channels are stretched alike.
     families = {tensor: {tensor} for tensor in ranges}
@@ -59,7 +78,10 @@ def _choose_codings(graph: Graph, layers: list[Any], ranges: Ranges, ends: list[
         widest: Floats = np.abs(ranges[tensor][::2] - offsets[tensor]).max(0) + 1e-3
         return widest
 
-    codings = {graph.picture: _Coding(np.ones(3), np.zeros(3), 1 / 255, -128)}
+    black = float(ranges[graph.picture].min())  # white is 1, and a picture's bytes are taken as they are, less 128
+    codings = {
+        graph.picture: _Coding(np.ones(3), np.zeros(3), (1 - black) / 255, round(-128 - 255 * black / (1 - black)))
+    }
     for layer in layers:
         made, sources = layer.outputs[0], [tensor for tensor in layer.inputs if tensor in ranges]
         if len(sources) == 1 and not graph.is_convolution(layer):
@@ -76,7 +98,7 @@ def _choose_codings(graph: Graph, layers: list[Any], ranges: Ranges, ends: list[
 
 def _round_weights(graph: Graph, layer: Any, source: _Coding, made: _Coding, usual: Floats) -> None:
     """`usual` is the mean of each channel that the layer reads."""
-    weights, bias = (graph.constant(tensor).astype(float) for tensor in layer.inputs[1:])
+    weights, bias = (graph.weights[tensor] for tensor in layer.inputs[1:])
     depthwise = graph.is_depthwise(layer)
     rows = weights.swapaxes(0, 3) if depthwise else weights  # [made, height, width, read]
 
@@ -86,13 +108,10 @@ def _round_weights(graph: Graph, layer: Any, source: _Coding, made: _Coding, usu
     stretched = rows * by_column(source.gain) / made.gain[:, None, None, None]
     bias = (bias + (rows * by_column(source.offset)).sum((1, 2, 3)) - made.offset) / made.gain
     # The floor keeps the bias of a channel that reads next to nothing within 32 bits.
-    steps = np.maximum(np.abs(stretched).max((1, 2, 3)) / 127, np.abs(bias) / source.step / 2**29 + 1e-9)
-    rounded = np.round(stretched / steps[:, None, None, None])
-    # Part of what rounding adds is the same for every picture, and is taken off again.
-    lost = stretched - rounded * steps[:, None, None, None]
+    rounded, steps, lost = _round(stretched, np.abs(bias) / source.step / 2**29 + 1e-9)
     bias += (lost * by_column((usual - source.offset) / source.gain)).sum((1, 2, 3))
     layer.inputs = [
         layer.inputs[0],
-        graph.add_constant((rounded.swapaxes(0, 3) if depthwise else rounded).astype(np.int8), steps, 3 * depthwise),
+        graph.add_constant(rounded.swapaxes(0, 3) if depthwise else rounded, steps, 3 * depthwise),
         graph.add_constant(np.round(bias / (steps * source.step)).astype(np.int32), steps * source.step),
     ]

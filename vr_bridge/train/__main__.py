@@ -7,7 +7,6 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from vr_bridge.body.retarget import standardize
@@ -33,10 +32,11 @@ MODELS = ("ranges", "library", "lifter", "gestures", "repair")
 def rebuild(data: Path, out: Path, work: Path, models: list[str], share: float) -> None:
     say = partial(print, flush=True)
     if "ranges" in models:
-        say("Measuring the pose network's ranges")
+        say("Measuring the pose networks' ranges")
         dances = [standardize(take) for _, take in islice(takes(data, "aistpp/train"), 0, None, 4)]
-        shown = ranges.pictures(dances, math.ceil(ranges.PICTURES * share), np.random.default_rng(0))
-        write_arrays(out / "ranges.npz", ranges.measure_ranges(download()[1], shown))
+        (detector, landmarks), count = download(), math.ceil(ranges.PICTURES * share)
+        write_arrays(out / "detector_ranges.npz", ranges.detector_ranges(detector, dances, count))
+        write_arrays(out / "landmarks_ranges.npz", ranges.landmark_ranges(landmarks, dances, count))
     if "library" in models or "lifter" in models:
         say("Reading the takes")
         sets = corpus(data, share)

@@ -1,4 +1,4 @@
-"""Measuring the values that pass through BlazePose's landmark network, for `models.quantize`."""
+"""Measuring the values that pass through BlazePose's networks, for `models.quantize`."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -13,27 +13,44 @@ from vr_bridge.body.motion import Motion
 from vr_bridge.mannequin.figure import draw_bodies
 from vr_bridge.mannequin.look import Look
 from vr_bridge.mannequin.studio import Studio, body_at
-from vr_bridge.models.cut import HEATMAPS, LANDMARKS, cut
+from vr_bridge.models.cut import DETECTOR, HEATMAPS, LANDMARKS, cut
+from vr_bridge.models.graph import Graph
 from vr_bridge.models.litert import LiteNetwork
 
 PICTURES = 500
-_SIDE = 256
 _HEAT = (-12, 8)  # logits; beyond these a cell of a heatmap is plainly cold or hot
 
 
-def pictures(takes: Sequence[Motion], count: int, random: Generator) -> Iterator[Image]:
-    """Mannequins framed as the tracker would, in rooms and before clutter, some in patterned clothes."""
+def landmark_ranges(network: bytes, takes: Sequence[Motion], count: int) -> dict[str, Floats]:
+    """For every layer that works on a grid."""
+    graph = cut(network, LANDMARKS)
+    made = [int(layer.outputs[0]) for layer in graph.layers]
+    tensors = [tensor for tensor in made if len(graph.shape(tensor)) == 4 and graph.shape(tensor)[1] > 1]
+    return _measure(graph, tensors, 0.0, _pictures(takes, count, 256, (0.9, 1.4)))
+
+
+def detector_ranges(network: bytes, takes: Sequence[Motion], count: int) -> dict[str, Floats]:
+    """Up to the last layer on the coarsest grid before it is enlarged again, which is four fifths of the work."""
+    graph = cut(network, DETECTOR)
+    made = [int(layer.outputs[0]) for layer in graph.layers]
+    turn = next(at for at in range(1, len(made)) if graph.shape(made[at - 1])[1] == 7 < graph.shape(made[at])[1])
+    return _measure(graph, made[:turn], -1.0, _pictures(takes, count, 224, (0.6, 3.0)))
+
+
+def _pictures(takes: Sequence[Motion], count: int, side: int, reach: tuple[float, float]) -> Iterator[Image]:
+    """Mannequins in rooms and before clutter, some in patterned clothes. `reach` is half a side, in metres."""
+    random = np.random.default_rng(0)
     for seed in range(1000, 1000 + count):  # benchmarks use the rooms and looks below 1000
         take = takes[int(random.integers(len(takes)))]
         body = body_at(take, random.uniform(take.times[0], take.times[-1]), Look.random(seed, seed % 5 == 0))
         hips, distance = body.positions[0], random.uniform(1.8, 5)
         position = hips + rot.about("y", random.normal(0, 1.5)) @ (0, random.uniform(-0.4, 0.9), distance)
-        lens = Lens((2 * _SIDE,) * 2, 2 * np.degrees(np.arctan(random.uniform(0.9, 1.4) / distance)))
+        lens = Lens((2 * side,) * 2, 2 * np.degrees(np.arctan(random.uniform(*reach) / distance)))
         camera = Camera.looking_at(lens, position, hips)
-        picture = Studio(camera, seed).draw([]) if seed % 4 == 0 else _clutter(2 * _SIDE, random)
+        picture = Studio(camera, seed).draw([]) if seed % 4 == 0 else _clutter(2 * side, random)
         draw_bodies(picture, [body], camera)
-        small = cv2.resize(picture, (_SIDE, _SIDE), interpolation=random.choice([cv2.INTER_AREA, cv2.INTER_NEAREST]))
-        shading = (_clutter(_SIDE, random) / 255 - 0.5) * random.uniform(0, 0.8)
+        small = cv2.resize(picture, (side, side), interpolation=random.choice([cv2.INTER_AREA, cv2.INTER_NEAREST]))
+        shading = (_clutter(side, random) / 255 - 0.5) * random.uniform(0, 0.8)
         grey = small.mean(-1, keepdims=True)
         colours = (grey + (small - grey) * random.uniform(0.1, 1.3) - 128) * random.uniform(0.6, 1.5) + 128
         noisy = colours * (1 + shading) + random.normal(0, random.uniform(0, 6), small.shape)
@@ -50,18 +67,12 @@ def _clutter(side: int, random: Generator) -> Image:
     return picture
 
 
-def measure_ranges(network: bytes, shown: Iterable[Image]) -> dict[str, Floats]:
-    """For each tensor on a grid of 8 cells or more, [3, channels]: the least, the mean and the greatest value.
-
-    The layers after those cost little, and give the landmarks' places directly, so they stay as they are.
-    """
-    graph = cut(network, LANDMARKS)
-    made = [int(layer.outputs[0]) for layer in graph.layers]
-    tensors = [tensor for tensor in made if len(graph.shape(tensor)) == 4 and graph.shape(tensor)[1] >= 8]
+def _measure(graph: Graph, tensors: list[int], black: float, shown: Iterable[Image]) -> dict[str, Floats]:
+    """For each tensor, [3, channels]: the least, the mean and the greatest value."""
     graph.keep(tensors)
-    probe = LiteNetwork(graph.pack())
+    probe = LiteNetwork(graph.pack(), black)
     seen = zip(*([*map(_summary, probe.run(picture))] for picture in shown), strict=True)
-    ranges = {str(graph.picture): np.array([[0, 0.5, 1]] * 3).T}
+    ranges = {str(graph.picture): np.array([[black, (black + 1) / 2, 1]] * 3).T}
     for tensor, summaries in zip(tensors, seen, strict=True):
         least, mean, most = np.stack(summaries, 1)
         if graph.shape(tensor) == HEATMAPS:
