@@ -105,7 +105,7 @@ def test_a_camera_is_found_by_number_name_or_path(cameras, wanted, number):
         ("1", r"no camera 1\. Cameras: 0 \(USB Camera\), 2"),
         ("usb", "Several cameras"),
         ("dance.mp4", "no file or camera called dance.mp4"),
-        ("4", "Close other programs"),
+        (4, "Close other programs"),
     ],
 )
 def test_a_camera_that_cannot_be_had_says_why(cameras, wanted, message):

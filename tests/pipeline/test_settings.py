@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from vr_bridge import BridgeError, Settings
@@ -20,3 +22,7 @@ from vr_bridge import BridgeError, Settings
 def test_a_value_that_cannot_be_right_is_refused_with_advice(given, advice):
     with pytest.raises(BridgeError, match=advice):
         Settings(**given)
+
+
+def test_a_path_may_be_text():
+    assert Settings(gestures="mine.onnx").gestures == Path("mine.onnx")

@@ -102,8 +102,9 @@ class Live:
             yield replace(frame, time=start + frame.time)
 
 
-def open_live(source: str | None = None, mirrored: bool = False) -> Live:
+def open_live(source: str | int | Path | None = None, mirrored: bool = False) -> Live:
     """A camera by number or name, a file, or a stream's URL; with no source, the first camera."""
+    source = None if source is None else str(source)
     if source is not None and (is_url(source) or (not source.isdecimal() and _is_file(source))):
         video = Video(source, mirrored)
         again = None if video.recorded else partial(_play_again, source, mirrored)

@@ -22,6 +22,9 @@ class Settings:
     gestures: Path | None = None  # a network made by `train gestures`; None for the built-in one
 
     def __post_init__(self) -> None:
+        for name in ("models", "library", "gestures"):  # a path may be given as text
+            if (path := getattr(self, name)) is not None:
+                object.__setattr__(self, name, Path(path))
         if not 1 <= self.people <= MOST_PEOPLE:
             raise BridgeError(f"The number of people must be from 1 to {MOST_PEOPLE}, not {self.people}.")
         if self.fov is not None and not FOVS[0] <= self.fov <= FOVS[1]:
