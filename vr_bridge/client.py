@@ -5,7 +5,7 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
-from typing import Self
+from typing import Self, get_args
 from urllib.parse import urlencode
 
 import msgspec
@@ -15,9 +15,14 @@ from websockets.sync.client import connect
 
 from vr_bridge import protocol
 from vr_bridge.body.stream import Pose
-from vr_bridge.errors import BridgeError
+from vr_bridge.errors import BridgeError, not_among
 
 PATIENCE = 10.0  # s to wait for an answer
+_TYPES = [protocol.type_of(kind) for kind in get_args(protocol.FromServer)]
+_REASONS = {  # the WebSocket library's, in our words
+    "": "The connection to the server was lost.",
+    "keepalive ping timeout": "The server hung up, as this client read nothing for over 20 s. Call reconnect().",
+}
 
 
 class StreamEnded(BridgeError):
@@ -27,7 +32,8 @@ class StreamEnded(BridgeError):
 class Client:
     """One connection, for one thread. Iterate over it for the messages of `vr_bridge.protocol`.
 
-    Read as slowly as you like: the server skips poses that you have no time for, and stale commands never come out.
+    The server skips poses that you have no time for, and stale commands never come out. If you read nothing for
+    20 s, it may hang up.
     Raises `BridgeError` when there is no server, when the connection breaks, and when a request is refused.
     Clients with the same `tab` count as one device, and so share a claim.
     """
@@ -38,6 +44,8 @@ class Client:
     def __init__(
         self, port: int = protocol.DEFAULT_PORT, role: protocol.Role = "instructor", tab: str = "python"
     ) -> None:
+        if not str(port).isdecimal() or not 0 < int(port) < 65536:
+            raise BridgeError(f"A client takes the port of a server on this machine, such as 8765, not {port!r}.")
         self._url = f"ws://127.0.0.1:{port}/ws?{urlencode({'role': role, 'tab': tab})}"
         self._ids = itertools.count(1)
         self._unread: deque[protocol.FromServer] = deque()  # what arrived while a request waited for its answer
@@ -67,7 +75,7 @@ class Client:
                 return message
 
     def record(self, seconds: float) -> list[Pose]:
-        """The poses that are captured in the next `seconds`, of the first dancer to appear in them."""
+        """The poses that are captured in the next `seconds`, of the first dancer in them. Other messages are lost."""
         start = self.now()
         taken: list[protocol.Pose] = []
         with suppress(TimeoutError):
@@ -94,11 +102,11 @@ class Client:
 
     def subscribe(self, dancers: Sequence[str] | None = None, types: Sequence[str] | None = None) -> None:
         """Receive only these dancers and types of message; None means all."""
-        request = protocol.Subscribe(
-            dancers=None if dancers is None else list(dancers), types=None if types is None else list(types)
-        )
+        request = protocol.Subscribe(dancers=_listed(dancers), types=_listed(types))
+        for name in request.types or ():
+            if name not in _TYPES:  # the server would accept it, and then send nothing
+                raise BridgeError(not_among("type of message", str(name), _TYPES))
         self.ask(request)
-        self._subscription = request
 
     def set_scene(self, name: str) -> None:
         self.ask(protocol.SetScene(scene=name))
@@ -109,7 +117,7 @@ class Client:
 
     def switch_gestures(self, on: bool, names: Sequence[str] | None = None) -> None:
         """Switch the named gestures, or all of them, on or off for the whole room."""
-        self.ask(protocol.SwitchGestures(on=on, names=None if names is None else list(names)))
+        self.ask(protocol.SwitchGestures(on=on, names=_listed(names)))
 
     def ask(self, request: protocol.FromClient) -> protocol.Ok:
         """Send any request, such as `protocol.Play()`, and wait for its answer."""
@@ -122,6 +130,8 @@ class Client:
             except TimeoutError as error:
                 raise BridgeError("The server has stopped answering.") from error
             if isinstance(message, protocol.Ok) and message.id == request.id:
+                if isinstance(request, protocol.Subscribe):
+                    self._subscription = request
                 return message
             if isinstance(message, protocol.Error) and message.id == request.id:
                 raise BridgeError(message.text)
@@ -172,7 +182,7 @@ class Client:
         except ConnectionClosed as closed:
             reason = closed.rcvd.reason if closed.rcvd else ""
             kind = StreamEnded if isinstance(closed, ConnectionClosedOK) else BridgeError
-            raise kind(reason or "The connection to the server was lost.") from closed
+            raise kind(_REASONS.get(reason, reason)) from closed
 
     def _read(self, timeout: float | None) -> protocol.FromServer:
         while (message := protocol.read_message(self._bytes(timeout))) is None:
@@ -180,3 +190,8 @@ class Client:
         if isinstance(message, protocol.Event):
             self._seq = max(self._seq, message.seq)
         return message
+
+
+def _listed(names: Sequence[str] | None) -> list[str] | None:
+    """A lone string is one name, and not its letters."""
+    return None if names is None else [names] if isinstance(names, str) else list(names)

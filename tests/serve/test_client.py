@@ -31,6 +31,33 @@ def test_iterating_gives_typed_messages_until_the_video_ends(client, feed):
     ]
 
 
+def test_a_lone_name_is_not_taken_for_its_letters(client, feed):
+    client.subscribe(types="gesture")
+    client.switch_gestures(False, "wave")
+    feed.show("wave", "kick")
+    feed.close()
+    assert [message.name for message in client] == ["kick"]
+
+
+def test_a_misspelt_type_is_refused_and_not_waited_for(client):
+    with pytest.raises(BridgeError, match="nearest is 'command'"):
+        client.subscribe(types=["commands"])
+
+
+def test_a_subscription_that_was_asked_for_directly_outlasts_a_reconnection(client, feed):
+    client.ask(protocol.Subscribe(types=["command"]))
+    client.reconnect()
+    feed.show("kick")
+    feed.close()
+    assert [type(message) for message in client] == [protocol.Command]
+
+
+@pytest.mark.parametrize("port", ["ws://127.0.0.1:8765/ws", 70_000])
+def test_what_is_no_port_is_a_clear_error(port):
+    with pytest.raises(BridgeError, match="takes the port"):
+        Client(port)
+
+
 def test_events_that_arrive_during_a_request_are_kept(client, feed):
     client.set_state("paused")
     assert next(message for message in client if isinstance(message, protocol.Scene)).scene.state == "paused"
