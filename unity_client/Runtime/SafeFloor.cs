@@ -7,7 +7,7 @@ namespace VRBridge
 {
     /// <summary>
     /// For a headset with no boundary of its own. It warns her near the edge of a circle and when the camera loses her,
-    /// and pauses her outside it.
+    /// and pauses her outside it. The scene needs a Body Claim, to tell it which dancer she is.
     /// </summary>
     [AddComponentMenu("VR Bridge/Safe Floor")]
     public sealed class SafeFloor : BridgeBehaviour
@@ -34,7 +34,7 @@ namespace VRBridge
         /// <summary>Puts the circle round where she stands. It does nothing while she is not seen.</summary>
         public void Mark()
         {
-            if (!guard.Mark()) return;
+            if (!isActiveAndEnabled || !guard.Mark()) return;
             warned = "";
             onSafe.Invoke();
         }

@@ -30,6 +30,7 @@ namespace UnityEngine
 
         public AudioClip clip { get; set; }
         public bool playOnAwake { get; set; }
+        public bool ignoreListenerPause { get; set; }
         public float spatialBlend { get; set; }
         public float volume { get; set; }
         public bool isPlaying { get; private set; }

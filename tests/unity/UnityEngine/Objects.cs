@@ -21,7 +21,6 @@ namespace UnityEngine
         public override bool Equals(object other) => ReferenceEquals(this, other);
         public override int GetHashCode() => base.GetHashCode();
         public static void Destroy(Object obj) => StandIn.Player.Destroy(obj);
-        public static void Destroy(Object obj, float t) => Destroy(obj);
         public static void DestroyImmediate(Object obj) => StandIn.Player.Destroy(obj);
 
         public static T Instantiate<T>(T original, Transform parent) where T : Object

@@ -1,5 +1,7 @@
 using System;
 using System.Collections.Generic;
+using System.Net;
+using System.Net.Sockets;
 using System.Numerics;
 using VRBridge.Core;
 using static VRBridge.Tests.Check;
@@ -53,6 +55,50 @@ namespace VRBridge.Tests
             floor.Move(0, 0, 1);
             Under(0.01, Vector3.Distance(floor.At, floor.Guard.Spot.Value));
             Equal(0, floor.Warnings.Count);
+        }
+
+        public static void OneWhoWalksInOnADanceIsCentredWhereSheStops()
+        {
+            var floor = new Floor(marked: false);
+            floor.Move(0, 0, 1, heard: false);
+            floor.Set("dancing");
+            floor.Move(-2, 0, 3);
+            Equal(null, floor.Guard.Spot);
+            floor.Move(0, 0, 2);
+            Under(0.01, Vector3.Distance(floor.At, floor.Guard.Spot.Value));
+        }
+
+        public static void ALessonIsGuardedInASceneWithNoDancingState()
+        {
+            var floor = new Floor(marked: false);
+            floor.Session.Receive(new Wire.Scene { scene = new Wire.SceneInfo { state = "menu" } }, 0);
+            floor.Session.Receive(new Wire.Playback { lesson = "a", phase = "playing" }, 0);
+            floor.Move(0, 1.2f, 3);
+            Equal(1, floor.Pauses);
+        }
+
+        public static void AnotherServersFloorMustBeMarkedAgain()
+        {
+            var floor = new Floor();
+            var silent = new TcpListener(IPAddress.Loopback, 0);
+            silent.Start();
+            int port = ((IPEndPoint)silent.LocalEndpoint).Port;
+            using (floor.Session)
+            {
+                floor.Session.Connect(new Link(new ServerAddress(new[] { "127.0.0.1" }, port, "another pin", "")));
+                floor.Move(2, 0, 1);
+            }
+            silent.Stop();
+            Equal((null, 0), (floor.Guard.Spot, floor.Warnings.Count));
+        }
+
+        public static void TheEdgeTurnsWithHer()
+        {
+            var floor = new Floor();
+            floor.Move(0.7f, 0, 5);
+            floor.Turns = new[] { (Bone.Hips, Vector3.UnitY, MathF.PI) };
+            floor.Move(0, 0, 0.1f);
+            Says("on your left", floor.Guard.Warning);
         }
 
         public static void TheEdgeIsNamedByHerOwnSidesEvenInAMirror()

@@ -10,8 +10,9 @@ namespace VRBridge.Core
         const float Slack = 0.05f; // m to each side of the edge, so that noise does not take her out and in
         const float Arm = 0.7f; // m from her spine to her wrist: how far beyond the edge she has left clear
         const float Foresight = 0.35f; // s; the time that the camera takes, and that she needs to stop
-        const float Turned = 1.1f; // radians from the side that she was told, past which the way back is said anew
+        const float Turned = 1.1f; // radians from the side that she was told, past which it is said anew
         const double Silence = 0.8; // s; Wi-Fi or a camera can stall for seconds before anybody says so
+        const float Still = 0.15f, Settling = 1; // m and s; she has arrived once her trail stays this near, this long
         const string Blind = "Stand still, or lift the headset.\nI cannot tell where you are.";
 
         static readonly string[] Sides = { "in front of you", "on your right", "behind you", "on your left" };
@@ -23,8 +24,9 @@ namespace VRBridge.Core
         Vector3 trail;
         Place place;
         int side; // the last that she was told, in quarter turns to her right
-        string edgeWarning = "";
-        bool found, stopped;
+        string edgeWarning = "", server;
+        bool found, stopped, waited; // the last: she has been seen before her dance
+        float stayed; // s
 
         /// <summary>The middle of the circle. Unless it is marked first, it is where her first dance starts.</summary>
         public Vector3? Spot { get; private set; }
@@ -49,21 +51,35 @@ namespace VRBridge.Core
         /// </summary>
         public void Step(Session session, double now, float radius, float dt)
         {
+            // Another server has another camera, and so measures her room from elsewhere.
+            string pin = session.Link?.Address.Pin;
+            if (pin != server) (server, Spot, edgeWarning, found, waited) = (pin, null, "", false, false);
+
             Dancer me = session.Me;
-            bool returning = !SeesHer, dancing = session.State == "dancing";
+            bool returning = !SeesHer, dancing = IsDancing(session);
+            stopped &= dancing;
             seen = me?.Status.tracking == "tracked" && now - me.Arrival < Silence ? me.Timeline.Newest : null;
+            waited = SeesHer && (waited || !dancing);
             if (!SeesHer) return;
             found = true;
-            if (Spot == null && dancing) Mark();
-            if (!(Spot is Vector3 spot)) return;
-
             Vector3 hips = Geometry.OnFloor(seen[Bone.Hips]);
             trail = returning ? hips : Vector3.Lerp(trail, hips, 1 - MathF.Exp(-dt / Foresight));
+
+            // One who walks in on a dance is first seen at the edge of the picture, which is not her spot.
+            stayed = returning || Vector3.Distance(hips, trail) > Still ? 0 : stayed + dt;
+            if (Spot == null && dancing && (waited || stayed > Settling)) Mark();
+            if (!(Spot is Vector3 spot)) return;
+
             Judge(hips - spot, Farthest(hips, spot), radius);
             bool stop = dancing && place == Place.Outside;
             if (stop && !stopped) session.Ask(new Wire.Pause { dancer = me.Id });
             stopped = stop;
         }
+
+        // A scene need not have the state, and a lesson plays in it all the same.
+        static bool IsDancing(Session session) => session.Scene?.states.ContainsKey("dancing") == false
+            ? session.Playback is { phase: "playing", replay: "" }
+            : session.State == "dancing";
 
         // From the spot: where she is, where she is going, or where a lean or a kick reaches, less an arm's length.
         Vector3 Farthest(Vector3 hips, Vector3 spot)
@@ -88,7 +104,7 @@ namespace VRBridge.Core
                 : Place.Safe;
             float facing = Geometry.Heading(Vector3.Transform(Vector3.UnitZ, seen.Rotations[(int)Bone.UpperChest]));
             float turn = Geometry.Heading(place == Place.Outside ? -here : farthest) - facing;
-            bool misled = place == Place.Outside && MathF.Cos(turn - side * MathF.PI / 2) < MathF.Cos(Turned);
+            bool misled = place != Place.Safe && MathF.Cos(turn - side * MathF.PI / 2) < MathF.Cos(Turned);
             if (place == before && !misled) return;
             side = (int)MathF.Round(turn / (MathF.PI / 2)) & 3;
             edgeWarning = place switch

@@ -14,8 +14,8 @@ namespace VRBridge.Samples
                 var viewer = stage.AddComponent<CardboardViewer>();
                 viewer.view = stage.GetComponentInChildren<ViewRig>();
                 viewer.floor = VRBridge.Editor.StageBuilder.AddSafeFloor(stage);
-                viewer.floor.prompt =
-                    "Stand in the middle of your clear floor.\nHold the button for 3 s, or start to dance.";
+                viewer.floor.prompt = "Stand in the middle of your clear floor,\nand face the camera.\n"
+                    + "Hold the button for 3 s and let go,\nor start to dance.";
             });
 #else
             EditorUtility.DisplayDialog("VR Bridge",

@@ -5,7 +5,7 @@ namespace VRBridge.Samples
 {
     /// <summary>
     /// Keeps the phone awake and answers the viewer's buttons. Its trigger says "I face the camera now" and,
-    /// held for three seconds, "this is the middle of my clear floor".
+    /// let go after three seconds, "this is the middle of my clear floor".
     /// </summary>
     [AddComponentMenu("VR Bridge/Cardboard Viewer")]
     public sealed class CardboardViewer : MonoBehaviour
