@@ -5,6 +5,7 @@ python tests/unity/build.py FOLDER
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -58,6 +59,14 @@ def build(out):
             if key not in done:
                 done[key] = compile_(out / name / f"{definition['name']}.dll", folder, references, defines)
             built[definition["name"]] = done[key]
+
+    # The manual's scripts, as they would be in a project's Assets.
+    (scripts := out / "manual").mkdir(exist_ok=True)
+    manual = "\n".join(page.read_text("utf-8") for page in sorted((PACKAGE.parent / "docs").glob("*.md")))
+    for number, script in enumerate(re.findall(r"```csharp\n(.*?)```", manual, re.DOTALL)):
+        (scripts / f"{number}.cs").write_text(script, "utf-8")
+    runtime = [engine, *(engine.with_name(f"{name}.dll") for name in ("VRBridge", "VRBridge.Core"))]
+    compile_(out / "editor" / "Assembly-CSharp.dll", scripts, runtime)
 
     harness = out / "editor" / "VRBridge.Tests.dll"
     compile_(harness, HERE / "harness", set(harness.parent.glob("*.dll")) - {harness}, [], "-target:exe")

@@ -1,6 +1,7 @@
 """The editor's window and build steps. harness/EditorTests.cs holds the other half of each test."""
 
 import plistlib
+import re
 import socket
 import sys
 from pathlib import Path
@@ -22,14 +23,23 @@ def test_the_window_fires_a_gesture_with_no_server(csharp, server, feed, waving)
     csharp("EditorTests.TheWindowFiresAGestureAndItsCommandOnceTheServerHasGone", server.port, stop=feed.close)
 
 
+def test_the_guides_scene_and_scripts_work(csharp, start, feed, waving, tmp_path):
+    guide = (Path(__file__).parents[2] / "docs" / "unity.md").read_text("utf-8")
+    (scene := tmp_path / "party.toml").write_text(re.search(r"```toml\n(.*?)```", guide, re.DOTALL)[1], "utf-8")
+    server = start(scene=str(scene))
+    feed.dance(waving[:1])
+    csharp("EditorTests.TheGuidesScriptsWork", server.port, clap=lambda: feed.gesture("clap", 1, "both"))
+
+
 @pytest.mark.parametrize("runtime", ["mono"], indirect=True)  # the editor's runtime; the demo is slow to start twice
 def test_the_window_starts_and_stops_the_demo(csharp, tmp_path):
-    program = tmp_path / "a folder's $name" / "vr-bridge"
-    program.parent.mkdir()
+    project = tmp_path / "a folder's $name"
+    program = project / "Packages" / ".venv" / "bin" / "vr-bridge"  # beside the package, as in a clone
+    program.parent.mkdir(parents=True)
     program.symlink_to(Path(sys.executable).with_name("vr-bridge"))
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
-    csharp("EditorTests.TheWindowStartsAndStopsAServer", port, program)
+    csharp("EditorTests.TheWindowStartsAndStopsAServer", port, project, program)
 
 
 @pytest.mark.parametrize("runtime", ["dotnet"], indirect=True)  # Debian packages Mono's System.Xml.Linq apart

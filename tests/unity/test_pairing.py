@@ -34,9 +34,10 @@ def impostor(opened, monkeypatch, tmp_path):
 
     with monkeypatch.context() as patch:
         patch.setenv("VR_BRIDGE_HOME", str(tmp_path / "impostor"))
-        context = Lan(1).certificate.context
+        certificate = Lan(1).certificate
     impostor = opened(ThreadingHTTPServer(("127.0.0.1", 0), Handler))
-    impostor.socket, impostor.overheard = opened(context.wrap_socket(impostor.socket, server_side=True)), []
+    impostor.socket = opened(certificate.context.wrap_socket(impostor.socket, server_side=True))
+    impostor.overheard, impostor.pin = [], certificate.pin
     impostor.handle_error = lambda *_: None  # the client hangs up on it
     threading.Thread(target=impostor.serve_forever, args=(0.05,), daemon=True).start()
     yield impostor
@@ -64,6 +65,13 @@ def test_a_link_waits_until_the_phone_may_use_the_network(csharp, relay):
 
     name = "PairingTests.ALinkWaitsForTheNetworkAndPutsTheKeyboardAway"
     csharp(name, relay.port, relay.link, block=relay.freeze, allow=allow)
+
+
+@pytest.mark.parametrize("runtime", ["mono"], indirect=True)
+def test_a_link_to_another_server_waits_for_her_yes(csharp, server, invitation, impostor):
+    heard = impostor.overheard
+    cues = {"pin": lambda: impostor.pin, "overheard": lambda: len(heard), "secret": lambda: heard[0]["secret"]}
+    csharp("PairingTests.ALinkToAnotherServerWaitsForHerYes", server.port, impostor.server_port, **invitation, **cues)
 
 
 def test_a_computer_pairs_from_its_command_line(csharp, server, invitation):

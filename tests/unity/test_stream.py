@@ -101,7 +101,12 @@ def test_a_reconnection_neither_renames_her_nor_says_that_she_is_back(csharp, se
 @pytest.mark.parametrize("runtime", ["mono"], indirect=True)
 @pytest.mark.parametrize(
     "name",
-    ["ARefusedNameStillGetsABody", "AnAvatarIsMeasuredOnceAndNeverCulled", "AViewIsCentredWhenItsHeadsetFindsItself"],
+    [
+        "ARefusedNameStillGetsABody",
+        "AScriptThatHidesOurMessagesWorksOrIsToldWhy",
+        "AnAvatarIsMeasuredOnceAndNeverCulled",
+        "AViewIsCentredWhenItsHeadsetFindsItself",
+    ],
 )
 def test_a_component_copes(csharp, server, feed, waving, name):
     feed.dance(waving[:1])

@@ -77,7 +77,7 @@ namespace VRBridge.Editor
         void DrawServer()
         {
             Heading("Server on this machine");
-            string program = EditorPrefs.GetString(ProgramKey, "vr-bridge"),
+            string program = EditorPrefs.GetString(ProgramKey, LocalServer.UsualProgram),
                 typed = EditorGUILayout.DelayedTextField("Program", program);
             if (typed != program) EditorPrefs.SetString(ProgramKey, typed);
             int port = Math.Clamp(EditorGUILayout.DelayedIntField("Port", KnownScene.Port), 1, 65535);

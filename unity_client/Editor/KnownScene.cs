@@ -1,7 +1,9 @@
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using System.Threading;
 using UnityEditor;
+using UnityEngine;
 using VRBridge.Core;
 
 namespace VRBridge.Editor
@@ -14,13 +16,20 @@ namespace VRBridge.Editor
         const string Key = "vr-bridge.scene.1";
         static Wire.SceneInfo scene;
 
-        /// <summary>The port that the window and the menu items use outside play mode.</summary>
+        /// <summary>The usual connection's port, so that the window's server is the one that plays.</summary>
         public static int Port
         {
-            get => int.TryParse(EditorUserSettings.GetConfigValue("vr-bridge.port"), out int port)
-                ? port
-                : Wire.Protocol.DefaultPort;
-            set => EditorUserSettings.SetConfigValue("vr-bridge.port", value.ToString());
+            get
+            {
+                var usual = Resources.Load<Connection>(Connection.UsualName);
+                return usual != null ? usual.port : Wire.Protocol.DefaultPort;
+            }
+            set
+            {
+                Connection usual = StageBuilder.AddConnection();
+                usual.port = value;
+                EditorUtility.SetDirty(usual);
+            }
         }
 
         public static Wire.SceneInfo Scene => scene ??= Load();
@@ -30,9 +39,9 @@ namespace VRBridge.Editor
             : Commands.Union(BuiltIn.Commands).ToArray();
 
         /// <summary>Those that the scene binds.</summary>
-        public static string[] Commands =>
-            Scene.states.Values.SelectMany(state => state.Values).Select(binding => binding.command).Distinct()
-                .ToArray();
+        public static string[] Commands => Bindings.Select(binding => binding.command).Distinct().ToArray();
+
+        public static IEnumerable<Wire.Binding> Bindings => Scene.states.Values.SelectMany(state => state.Values);
 
         public static void Remember(Wire.SceneInfo seen)
         {

@@ -15,6 +15,18 @@ namespace VRBridge.Editor
         static readonly string Log = Path.GetFullPath(Path.Combine("Temp", "vr-bridge.log"));
         static readonly bool Windows = Path.DirectorySeparatorChar == '\\';
 
+        /// <summary>The one in the `.venv` of this package's clone, or else the one on the PATH.</summary>
+        public static string UsualProgram
+        {
+            get
+            {
+                // The editor gives a package's real folder for this path.
+                string clone = Path.GetDirectoryName(Path.GetFullPath("Packages/org.vr-bridge.client")),
+                    program = Path.Combine(clone, ".venv", Windows ? @"Scripts\vr-bridge.exe" : "bin/vr-bridge");
+                return File.Exists(program) ? program : "vr-bridge";
+            }
+        }
+
         public static bool IsRunning
         {
             get

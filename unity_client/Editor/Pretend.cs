@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using System.Linq;
 using VRBridge.Core;
 
 namespace VRBridge.Editor
@@ -21,7 +22,12 @@ namespace VRBridge.Editor
             }
         }
 
-        public static void Command(string name) => Deliver(new Wire.Command { name = name });
+        /// <summary>With the arguments that the scene gives it, if the scene binds it.</summary>
+        public static void Command(string name)
+        {
+            Wire.Binding bound = KnownScene.Bindings.FirstOrDefault(each => each.command == name) ?? new Wire.Binding();
+            Deliver(new Wire.Command { name = name, args = bound.args });
+        }
 
         static void Deliver(Wire.Event message)
         {

@@ -146,13 +146,15 @@ namespace VRBridge.Editor
         }
 
         // The usual one, so that a component that is added later shares the stage's pairing and claim.
-        static void AddConnection()
+        internal static Connection AddConnection()
         {
-            if (Resources.Load<Connection>(Connection.UsualName) != null) return;
-            var connection = ScriptableObject.CreateInstance<Connection>();
-            connection.port = KnownScene.Port;
+            var connection = Resources.Load<Connection>(Connection.UsualName);
+            if (connection != null) return connection;
+            connection = ScriptableObject.CreateInstance<Connection>();
+            AddFolder(Parent, Folder);
             AddFolder($"{Parent}/{Folder}", "Resources");
             AssetDatabase.CreateAsset(connection, $"{Parent}/{Folder}/Resources/{Connection.UsualName}.asset");
+            return connection;
         }
 
         static void AddFolder(string parent, string name)

@@ -28,12 +28,21 @@ namespace VRBridge
 
         protected virtual void OnDisable()
         {
+            if (Joined is null) return;
             Session.Received -= Deliver;
             Joined.Leave();
             Joined = null;
         }
 
-        protected virtual void Update() => Joined.Pump();
+        protected virtual void Update()
+        {
+            if (Joined is null)
+            {
+                Debug.LogError($"{GetType().Name}.OnEnable must be an override that calls base.OnEnable().", this);
+                enabled = false;
+            }
+            else Joined.Pump();
+        }
 
         /// <summary>Gets every message but poses, on the main thread.</summary>
         protected virtual void Hear(Wire.ServerMessage message) { }

@@ -85,6 +85,7 @@ namespace VRBridge
             saved = ServerAddress.Load(PlayerPrefs.GetString(SavedKey, ""));
             Connect();
             Open.Add(this);
+            Application.onBeforeRender += Pump; // in case each user has an Update of its own, which hides ours
             return Session;
         }
 
@@ -92,6 +93,7 @@ namespace VRBridge
         {
             if (--users > 0) return;
             Open.Remove(this);
+            Application.onBeforeRender -= Pump;
             closing.Cancel();
             Session.Dispose();
             (Session, pairing) = (null, null);

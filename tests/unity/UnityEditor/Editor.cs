@@ -100,6 +100,7 @@ namespace UnityEditor
     public class EditorUtility
     {
         public static bool DisplayDialog(string title, string message, string ok) => true;
+        public static void SetDirty(Object target) { }
     }
 
     public sealed class EditorStyles

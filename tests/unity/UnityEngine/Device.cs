@@ -10,12 +10,12 @@ namespace UnityEngine
         public static event Action<string> deepLinkActivated;
         public static bool isEditor => !Player.IsPhone;
         public static bool isMobilePlatform => Player.IsPhone;
-        public static string absoluteURL => "";
+        public static string absoluteURL { get; private set; } = "";
         public static string temporaryCachePath => Environment.CurrentDirectory;
         public static int targetFrameRate { get; set; }
         public static void Quit() { }
         internal static void Render() => onBeforeRender?.Invoke();
-        internal static void Follow(string link) => deepLinkActivated?.Invoke(link);
+        internal static void Follow(string link) => (deepLinkActivated ?? delegate { })(absoluteURL = link);
     }
 
     public class Time
@@ -26,7 +26,7 @@ namespace UnityEngine
 
     public class Debug
     {
-        public static void Log(object message) { }
+        public static void Log(object message) => Player.Logged.Add(message.ToString());
         public static void LogWarning(object message) => Player.Warnings.Add(message.ToString());
         public static void LogWarning(object message, Object context) => LogWarning(message);
         public static void LogError(object message, Object context) => Player.Errors.Add(message.ToString());
@@ -62,18 +62,21 @@ namespace UnityEngine
 
     public class TouchScreenKeyboard
     {
-        public enum Status { Visible, Done }
+        public enum Status { Visible, Done, Canceled, LostFocus }
 
         public static bool isSupported => Player.IsPhone;
-        public Status status => Player.Typed == null ? Status.Visible : Status.Done;
+        public Status status => Ending ?? (Player.Typed == null ? Status.Visible : Status.Done);
         public string text => Player.Typed;
         public bool active { get; set; } = true;
+        // These two are the tests' own.
+        public Status? Ending;
+        public string Hint;
 
         public static TouchScreenKeyboard Open(string text, TouchScreenKeyboardType keyboardType, bool autocorrection,
             bool multiline, bool secure, bool alert, string textPlaceholder)
         {
             Player.Keyboards++;
-            return Player.Keyboard = new TouchScreenKeyboard();
+            return Player.Keyboard = new TouchScreenKeyboard { Hint = textPlaceholder };
         }
     }
 }

@@ -18,7 +18,7 @@ namespace StandIn
     {
         public static readonly List<MonoBehaviour> Scripts = new List<MonoBehaviour>();
         public static readonly List<string> Errors = new List<string>(), Warnings = new List<string>(),
-            Drawn = new List<string>(), Sounded = new List<string>();
+            Drawn = new List<string>(), Sounded = new List<string>(), Logged = new List<string>();
         public static bool IsPhone;
         public static Transform Headset;
         public static string Typed, Pressed;

@@ -43,9 +43,11 @@ namespace VRBridge.Tests
             Player.Errors.Clear();
         }
 
-        public static void TheWindowStartsAndStopsAServer(int port, string program)
+        public static void TheWindowStartsAndStopsAServer(int port, string project, string program)
         {
-            EditorUserSettings.SetConfigValue("vr-bridge.port", port.ToString());
+            Environment.CurrentDirectory = project;
+            UsePort(port);
+            Equal(program, InEditor("LocalServer").GetProperty("UsualProgram").GetValue(null));
             EditorPrefs.SetString("vr-bridge.program", program + " that is not there");
             Draw("Start the demo");
             Until(() => Draw().Contains("not found"), () => Draw());
@@ -61,6 +63,21 @@ namespace VRBridge.Tests
                 Draw("Stop");
             }
             Until(() => Draw().Contains("Nothing is listening"), () => Draw());
+        }
+
+        public static void TheGuidesScriptsWork(int port)
+        {
+            Build("Desktop", port);
+            var confetti = Add<Confetti>(null);
+            var torch = Add<Torch>(null);
+            Player.Play(true);
+            Until(() => confetti.Session.Me != null, () => Status);
+            Cue("clap");
+            Until(() => Player.Logged.Count > 0);
+            Draw("confetti");
+            Equal("gold gold", string.Join(" ", Player.Logged));
+            Under(1e-4, System.Numerics.Vector3.Distance(
+                torch.Session.Me.Stance[Core.Bone.RightHand], torch.transform.localPosition.ToCore()));
         }
 
         public static void PrepareProjects(string folder)

@@ -3,6 +3,7 @@ using System.Linq;
 using System.Net;
 using System.Net.WebSockets;
 using StandIn;
+using UnityEngine;
 using VRBridge.Core;
 using static VRBridge.Tests.Check;
 using static VRBridge.Tests.Stages;
@@ -52,6 +53,61 @@ namespace VRBridge.Tests
             Until(() => !Player.Keyboard.active && Status.StartsWith("Pairing"), () => Status);
             Cue("allow");
             Until(() => The<Spawner>().Session.Link?.IsConnected == true, () => Status);
+        }
+
+        public static void ALinkToAnotherServerWaitsForHerYes(int port, int impostor)
+        {
+            Build("Cardboard", port);
+            Player.IsPhone = true;
+            Player.OpenLink(Cue("link").Replace("https://", "vrbridge://")); // it starts the app
+            Player.Play(true);
+            Session session = The<Spawner>().Session;
+            Until(() => session.Link?.IsConnected == true, () => Status);
+            Equal(0, Player.Keyboards);
+
+            Link hers = session.Link;
+            string other = $"vrbridge://127.0.0.1:{impostor}/pair#s=secret&k={Cue("pin")}";
+            void Offer(string link, string host)
+            {
+                Player.Typed = null;
+                Player.OpenLink(link);
+                Until(() => Status.Contains($"another server, at {host}"), () => Status);
+                That(Player.Keyboard.active && Player.Keyboard.Hint.Contains(host), Player.Keyboard.Hint);
+            }
+
+            void Stays()
+            {
+                Until(() => !Status.Contains("another server"), () => Status);
+                That(!The<Spawner>().Joined.IsPairing && session.Link == hers && hers.IsConnected);
+                Equal("0", Cue("overheard"));
+            }
+
+            foreach (string answer in new[] { "", "no" })
+            {
+                Offer(other, "127.0.0.1");
+                Player.Typed = answer;
+                Stays();
+            }
+            Offer($"vrbridge://localhost:{impostor}/pair#s=secret&k={hers.Address.Pin}", "localhost"); // a copied pin
+            Player.Keyboard.Ending = TouchScreenKeyboard.Status.Canceled;
+            Stays();
+            The<PairingPrompt>().Accept(); // too late
+            Player.OpenLink(other.Substring(0, other.Length - 1));
+            Until(() => Status.Contains("cut short"), () => Status);
+            Stays();
+
+            Player.Play(false);
+            Player.OpenLink(other);
+            Player.Play(true);
+            Until(() => Status.Contains("another server") && Player.Keyboard.active, () => Status);
+            TouchScreenKeyboard first = Player.Keyboard;
+            first.Ending = TouchScreenKeyboard.Status.LostFocus;
+            Until(() => Player.Keyboard != first);
+            Player.OpenLink(other.Replace("s=secret", "s=swapped"));
+            Equal("0", Cue("overheard"));
+            Player.Typed = "Yes ";
+            Until(() => The<Spawner>().Session.Link.Address.Port == impostor, () => Status);
+            Equal("secret", Cue("secret"));
         }
 
         public static void AComputerPairsFromItsCommandLine(int port)

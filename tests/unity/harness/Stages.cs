@@ -31,12 +31,18 @@ namespace VRBridge.Tests
         /// <summary>Chooses a sample's menu item.</summary>
         public static void Build(string sample, int port)
         {
-            UnityEditor.EditorUserSettings.SetConfigValue("vr-bridge.port", port.ToString());
+            UsePort(port);
             string item = $"Tools/VR Bridge/Build {sample} Stage";
             Assembly.Load($"VRBridge.Samples.{sample}.Editor").GetTypes()
                 .SelectMany(type => type.GetMethods(BindingFlags.Static | BindingFlags.NonPublic))
                 .Single(method => method.GetCustomAttribute<UnityEditor.MenuItem>()?.menuItem == item)
                 .Invoke(null, null);
+        }
+
+        /// <summary>Types it into the editor's window.</summary>
+        public static void UsePort(int port)
+        {
+            InEditor("KnownScene").GetProperty("Port").SetValue(null, port);
             Connection usual = Player.Assets.Values.OfType<Connection>().Single();
             usual.searchNetwork = false;
             Check.Equal(port, usual.port);

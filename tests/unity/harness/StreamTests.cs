@@ -145,6 +145,27 @@ namespace VRBridge.Tests
             Until(() => Her().headset == "connected");
         }
 
+        // As in Unity's template for a new script.
+        sealed class WithItsOwnUpdate : BridgeBehaviour
+        {
+            new void Update() { }
+        }
+
+        sealed class WithItsOwnOnEnable : BridgeBehaviour
+        {
+            new void OnEnable() { }
+        }
+
+        public static void AScriptThatHidesOurMessagesWorksOrIsToldWhy(int port)
+        {
+            var script = Add<WithItsOwnUpdate>(To(port));
+            Add<WithItsOwnOnEnable>(To(port));
+            Player.Play(true);
+            Until(() => script.Session.Me != null);
+            Says("base.OnEnable()", Player.Errors.Single());
+            Player.Errors.Clear();
+        }
+
         public static void ARefusedNameStillGetsABody(int port)
         {
             Build("Desktop", port);

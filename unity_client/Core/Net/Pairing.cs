@@ -23,6 +23,17 @@ namespace VRBridge.Core
         /// <summary>Whether this is a pairing link, with `https` or `vrbridge` as its scheme.</summary>
         public static bool IsLink(string text) => Link.IsMatch(text.Trim());
 
+        /// <summary>The address and the pin that a link names. Nothing is sent.</summary>
+        /// <exception cref="BridgeException">It is not a whole link.</exception>
+        public static ServerAddress Destination(string link)
+        {
+            if (Part(link, "s") == "" || !Regex.IsMatch(Part(link, "k"), @"\A[0-9a-f]{64}\z"))
+            {
+                throw new BridgeException("That link is cut short. Copy all of it.");
+            }
+            return Locate(Link.Match(link.Trim()).Groups[1].Value, 443, Part(link, "k"));
+        }
+
         /// <summary>Blocks, for some 20 s if the server cannot be reached.</summary>
         /// <param name="invitation">A link, a short code, or an address and a short code with a space between.</param>
         /// <param name="name">What the instructor's list calls this device.</param>
@@ -33,17 +44,12 @@ namespace VRBridge.Core
         public static ServerAddress Pair(
             string invitation, string name, int port, IPAddress search, CancellationToken cancel)
         {
-            Match link = Link.Match(invitation.Trim()), code = Code.Match(invitation.Trim());
-            if (link.Success)
+            if (IsLink(invitation))
             {
-                string Part(string key) => Regex.Match(link.Groups[2].Value, $@"(?:\A|&){key}=([^&]+)").Groups[1].Value;
-                if (Part("s") == "" || !Regex.IsMatch(Part("k"), @"\A[0-9a-f]{64}\z"))
-                {
-                    throw new BridgeException("That link is cut short. Copy all of it.");
-                }
-                return Redeem(Locate(link.Groups[1].Value, 443, Part("k")), Uri.UnescapeDataString(Part("s")), null,
-                    name, cancel);
+                string secret = Uri.UnescapeDataString(Part(invitation, "s"));
+                return Redeem(Destination(invitation), secret, null, name, cancel);
             }
+            Match code = Code.Match(invitation.Trim());
             if (!code.Success)
             {
                 throw new BridgeException(
@@ -70,6 +76,9 @@ namespace VRBridge.Core
             }
             throw refusal;
         }
+
+        static string Part(string link, string key) =>
+            Regex.Match(Link.Match(link.Trim()).Groups[2].Value, $@"(?:\A|&){key}=([^&]+)").Groups[1].Value;
 
         static ServerAddress Locate(string place, int port, string pin)
         {

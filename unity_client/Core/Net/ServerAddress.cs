@@ -1,5 +1,6 @@
 using System;
 using System.Linq;
+using System.Net;
 
 namespace VRBridge.Core
 {
@@ -37,6 +38,13 @@ namespace VRBridge.Core
 
         /// <summary>A paired address as text. It holds the credential, so keep it out of logs and assets.</summary>
         public string Save() => FormattableString.Invariant($"{Format} {Port} {Pin} {Token} {string.Join(" ", Hosts)}");
+
+        /// <summary>
+        /// Whether a link to <paramref name="named"/> can only reach this same server. Anybody can copy its pin, and a
+        /// name's own certificate passes for that, so a name must be one that is known already.
+        /// </summary>
+        public bool IsAlso(ServerAddress named) =>
+            named.Pin == Pin && named.Hosts.All(host => IPAddress.TryParse(host, out _) || Hosts.Contains(host));
 
         public override string ToString() => $"{Hosts[0]}:{Port}";
 

@@ -59,8 +59,8 @@ namespace VRBridge.Core
         public bool Update()
         {
             Lesson lesson = session.Lesson;
-            var present = (session.IsPairing ? Pairing : session.Link?.Problem, lesson.Problem, session.Me,
-                lesson.Count, Clock.Local < passing.until, lesson.IsPlaying);
+            var present = (session.Question ?? (session.IsPairing ? Pairing : session.Link?.Problem), lesson.Problem,
+                session.Me, lesson.Count, Clock.Local < passing.until, lesson.IsPlaying);
             if (!heard && present == shown) return false;
             (heard, shown) = (false, present);
             (string, string, string) before = (Notice, Status, Score);
@@ -86,6 +86,7 @@ namespace VRBridge.Core
         // What takes the place of all else, or null.
         string Urgent()
         {
+            if (session.Question != null) return session.Question;
             if (session.IsPairing) return Pairing;
             if (session.Link == null || session.Link.IsUnpaired)
             {
@@ -94,8 +95,10 @@ namespace VRBridge.Core
                     "Not paired. Open the link, or enter the code, that `vr-bridge serve --lan` shows.");
             }
             if (!session.Link.IsConnected) return Lines(shown.passing ? passing.text : null, session.Link.Problem);
-            if (session.Claim is { phase: "prompt" or "waiting" } claim && claim.text != "") return claim.text;
-            return shown.passing && passing.text != "" ? passing.text : null;
+            // She scans and types out of the camera's view, so a refusal must not wait until she is claimed.
+            string words = shown.passing ? passing.text : null;
+            if (session.Claim is { phase: "prompt" or "waiting" } claim) words = Lines(words, claim.text);
+            return words == "" ? null : words;
         }
 
         string Trouble()

@@ -52,6 +52,9 @@ namespace VRBridge.Core
         /// <summary>Whether an invitation is being redeemed, for the captions to say.</summary>
         public bool IsPairing { get; set; }
 
+        /// <summary>What she is being asked before a link may take her to another server, or null.</summary>
+        public string Question { get; set; }
+
         /// <summary>The server's clock in this frame.</summary>
         public double Now { get; private set; }
 
