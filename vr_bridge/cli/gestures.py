@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from vr_bridge import protocol
 from vr_bridge.cli import options
 from vr_bridge.cli.batch import each_file
 from vr_bridge.cli.listing import Listing
@@ -15,6 +16,7 @@ from vr_bridge.cli.terminal import progress, remark, show, show_json, show_matri
 from vr_bridge.errors import BridgeError
 
 if TYPE_CHECKING:
+    from vr_bridge.client import Client
     from vr_bridge.formats.taught import Taught
     from vr_bridge.learn.rehearsal import Record
     from vr_bridge.pipeline.settings import Settings
@@ -81,21 +83,30 @@ def teach(
     """Teach a movement or a held pose from three to five examples. A running server takes it up at once."""
     from vr_bridge.formats.taught import check_name
     from vr_bridge.learn import teach as teaching
-    from vr_bridge.learn.rehearsal import rehearse
+    from vr_bridge.learn.rehearsal import rehearse, through_server
     from vr_bridge.store.gestures import check_room, keep_taught, load_taught
 
     check_name(name, how)
     check_room(name, replace)
+    if not files and source is None and (client := _running_server(port)):  # which holds the camera
+        request = protocol.Teach(name=name, how=how, held=held, examples=examples, seconds=seconds, replace=replace)
+        with client:
+            _conclude(name, through_server(client, request, _say))
+        return
     settings, others = options.settings(fov=fov, models=models), load_taught()
     if files:
         takes = [(str(file), options.read(file, settings, mirrored, fps, size)) for file in files]
     else:
-        with _recorder(source, port, settings, mirrored) as record:
+        with _recorder(source, settings, mirrored) as record:
             takes = rehearse(name, record, examples, seconds, held, _say)
     gesture = teaching.teach(name, takes, held, how)
     keep_taught(gesture)
-    show(f"Taught {_describe(gesture)}.")
-    for warning in teaching.review(gesture, takes, others):
+    _conclude(_describe(gesture), teaching.review(gesture, takes, others))
+
+
+def _conclude(taught: str, warnings: list[str]) -> None:
+    show(f"Taught {taught}.")
+    for warning in warnings:
         remark(f"Warning: {warning}")
 
 
@@ -197,27 +208,25 @@ def _show_confusion(confusion: "Confusion") -> None:
         remark("For a cross-subject test, name the clips of two or more people like s01_take1.npz.")
 
 
-@contextmanager
-def _recorder(source: str | None, port: int | None, settings: "Settings", mirrored: bool | None) -> Iterator["Record"]:
-    """A running server holds the camera, so it is asked first."""
+def _running_server(port: int | None) -> "Client | None":
     from vr_bridge.client import Client
-    from vr_bridge.learn.rehearsal import from_results, through_server
-    from vr_bridge.protocol import DEFAULT_PORT
-    from vr_bridge.serve.feed import LiveFeed
 
-    client = None
     try:
-        client = Client(port or DEFAULT_PORT) if source is None else None
+        return Client(port or protocol.DEFAULT_PORT, tab="teach")
     except BridgeError:
         if port:
             raise
-    if client:
-        with through_server(client) as record:
-            yield record
-    else:
-        options.fetch_networks(settings.models)
-        with closing(LiveFeed.open(source, settings, mirrored)) as feed, closing(each for each in feed) as results:
-            yield from_results(results)
+        return None
+
+
+@contextmanager
+def _recorder(source: str | None, settings: "Settings", mirrored: bool | None) -> Iterator["Record"]:
+    from vr_bridge.learn.rehearsal import from_results
+    from vr_bridge.serve.feed import LiveFeed
+
+    options.fetch_networks(settings.models)
+    with closing(LiveFeed.open(source, settings, mirrored)) as feed, closing(each for each in feed) as results:
+        yield from_results(results)
 
 
 def _say(line: str, signal: bool) -> None:

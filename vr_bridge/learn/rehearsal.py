@@ -1,8 +1,11 @@
 """Recording examples live, with a countdown."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
+from msgspec.structs import replace
+
+from vr_bridge import protocol
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.stream import Pose
 from vr_bridge.client import Client
@@ -42,17 +45,26 @@ def rehearse(
     return examples
 
 
-@contextmanager
-def through_server(client: Client) -> Iterator[Record]:
-    """Record what a running server sees. Meanwhile its gestures are off, so that rehearsing commands nothing."""
-    with client:
-        listening = [gesture.name for gesture in client.hello.scene.gestures if gesture.on]
-        client.switch_gestures(False, listening)
+def through_server(client: Client, request: protocol.Teach, say: Callable[[str, bool], None]) -> list[str]:
+    """Have a running server teach it, so that the stage and her headset count her in. Gives the warnings."""
+    client.subscribe(types=["status", "teaching"])
+    say("Go to your spot. The stage counts you in once it sees you.", False)
+    seen = (news.dancer for news in client if isinstance(news, protocol.Status) and news.tracking == "tracked")
+    if dancer := next(seen, ""):
+        client.ask(replace(request, dancer=dancer))
         try:
-            yield client.record
-        finally:
+            for news in client:
+                if isinstance(news, protocol.Teaching) and news.dancer == dancer and news.seq > client.hello.seq:
+                    if news.phase == "done":
+                        return news.warnings
+                    if news.phase == "failed":
+                        raise BridgeError(news.text)
+                    say(news.text, news.phase == "recording")
+        except KeyboardInterrupt:
             with suppress(BridgeError):  # the server has gone
-                client.switch_gestures(True, listening)
+                client.ask(protocol.Stop(dancer=dancer))
+            raise
+    raise BridgeError("The server stopped before the gesture was taught.")
 
 
 def from_results(results: Iterator[Result]) -> Record:
