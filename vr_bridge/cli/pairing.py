@@ -11,7 +11,7 @@ from typer import Argument, BadParameter, Option, Typer
 
 from vr_bridge import protocol
 from vr_bridge.cli import options
-from vr_bridge.cli.terminal import remark, show, show_json
+from vr_bridge.cli.terminal import program, remark, show, show_json
 from vr_bridge.errors import BridgeError
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def devices(json: options.Json = False) -> None:
         else:
             show(f"{device.id}  {device.role:10}  {when}  {device.name}")
     if not paired:
-        remark("No device is paired. Pair one with: vr-bridge serve --lan")
+        remark(f"No device is paired. Pair one with: {program()} serve --lan")
 
 
 @commands.command()
@@ -108,6 +108,7 @@ class Noticeboard:
         filmed = any(isinstance(getattr(feed, "source", None), PostedCamera) for feed in server.station.sources.feeds)
         roles: list[protocol.Role] = ["camera", "dancer"] if filmed else ["dancer"]
         self._shown, self._due = dict.fromkeys(roles, ""), 0.0
+        self.page = server.url + (f"#invite={roles[0]}" if lan else "")  # the stage, with the first QR code on it
         if filmed:
             show(f"Camera: {server.url}camera" + " (for another device's camera, add --lan)" * (lan is None))
         if lan and lan.self_signed:
@@ -124,7 +125,7 @@ class Noticeboard:
                 if (news := self._lan.url() if logged else self._lan.link(role)) != shown:
                     self._shown[role] = news
                     show_invitation(self._lan.invitation(role, brief=logged))
-                    show(f"For a new {'link or ' * logged}code: vr-bridge pair {role}")
+                    show(f"For a new {'link or ' * logged}code: {program()} pair {role}")
 
 
 def show_invitation(invitation: protocol.Invitation) -> None:

@@ -195,10 +195,10 @@ def run(
                 show(f"Stage:  {server.url}")
                 show(f"Desk:   {server.url}desk")
                 show(f"Stream: {server.url.replace('http', 'ws')}ws")
-                if browser:
-                    _browse(server.url)
                 commentary = _Commentary(scene_files.director.info(), settings.people * len(feeds) != 1)
                 invitations = Noticeboard(server)
+                if browser:
+                    _browse(invitations.page)
                 for event in server.events(idle=invitations.refresh):
                     commentary.tell(event)
             remark("The video has ended.")

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -13,6 +14,16 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]
 def printable(text: str) -> str:
     """With whatever could steer a terminal spelled out, because names of files and gestures come from anywhere."""
     return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
+
+
+def program() -> str:
+    """What was typed to run this. After `python3 run.py`, there is no `vr-bridge` to type."""
+    return os.environ.get("VR_BRIDGE_PROGRAM", "vr-bridge")
+
+
+def as_typed(advice: str) -> str:
+    """With each command that it suggests, after a colon or in quotes, begun as this one was."""
+    return re.sub(r"(: |['`])vr-bridge (?=[a-z]+[ '`.]|[a-z]+$)", lambda found: f"{found[1]}{program()} ", advice)
 
 
 def show(text: str) -> None:

@@ -204,7 +204,7 @@ class Claims:
             return known
         if any(body.person == known.id and self._is_free(body) for body in self._in_view()):
             return register.people.get(guest(device).id, guest(device))  # she gets the name with that body
-        raise BridgeError(f"{known.name} is taken. If that is you, ask the instructor to name you, or choose another.")
+        raise BridgeError(f"{known.name} is taken. Choose another, or if it is yours, have it typed in at the desk.")
 
     def _identity(self, dancer: str) -> protocol.Identity:
         return self._event_log.latest(protocol.Identity, dancer) or protocol.Identity(time=0, dancer=dancer, name="")

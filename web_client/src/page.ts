@@ -14,12 +14,15 @@ import { Tags } from "./panels/tags";
 import { Prompter } from "./prompter";
 import type { FromServer, Hello } from "./protocol";
 import { Guide } from "./setup/guide";
+import { Invite } from "./setup/invite";
 import { Show } from "./show";
 import type { Choice, Signs } from "./signs";
 import { Herald } from "./sound/herald";
 import { Music } from "./sound/music";
 import { Speaker } from "./sound/speaker";
 import { percent, spoken } from "./words";
+
+const STARTERS = ["dance", "next_lesson", "previous_lesson"]; // the commands that leave the menu
 
 export class Page {
   readonly show: Show;
@@ -32,6 +35,7 @@ export class Page {
   private readonly header: Header;
   private readonly cues: Cues;
   private readonly guide: Guide;
+  private readonly invite?: Invite;
   private readonly tags = new Tags();
 
   constructor(
@@ -51,11 +55,13 @@ export class Page {
     this.header = new Header(her, link);
     this.cues = new Cues(this.show.demonstrator);
     this.guide = new Guide(her, link, this.claimant, this.herald, (open) => this.enter(open));
+    if (hello.role === "instructor") this.invite = new Invite();
     this.steer(renderer.domElement);
   }
 
   hear(message: FromServer): void {
     const { her } = this;
+    if (message.type === "command" && message.dancer === her.id && STARTERS.includes(message.name)) this.keepToMenu();
     if (message.type === "command" && this.guide.shown) return; // walking the boundary is not asking to zoom in
     if (message.type === "hello" && !message.resumed) this.signs.clear();
     for (const listener of [her, this.show, this.prompter, this.guide]) listener.hear(message);
@@ -76,7 +82,7 @@ export class Page {
     this.cues.show(signs.choices, her.scene);
     this.tags.refresh(her, show.cast.dancers);
     this.guide.refresh();
-    show.viewpoint.lift = this.guide.shown ? 0.2 : signs.card ? -0.12 : 0;
+    show.viewpoint.lift = this.guide.shown || this.invite?.shown ? 0.2 : signs.card ? -0.12 : 0;
     showCard(signs.card, (lesson) => link.send({ type: "choose_lesson", lesson, dancer: her.id }));
     showCommand(signs.command, seconds());
     write("view", `${spoken(show.outlook.view)} · ${percent(show.outlook.zoom)}`);
@@ -86,6 +92,14 @@ export class Page {
     const { show } = this;
     show.draw(frame);
     if (!show.headset) this.tags.move(show.viewpoint);
+  }
+
+  /** Getting ready takes raised hands and sweeping arms. They must not leave her paused in a dance that she never began. */
+  private keepToMenu(): void {
+    const { her, show } = this;
+    const readying = this.guide.shown || show.headset?.seat.linedUp === false;
+    if (readying && her.claimed && her.state === "menu")
+      this.link.send({ type: "set_state", state: "menu", dancer: her.id });
   }
 
   private sound(): void {

@@ -16,7 +16,8 @@ const NEWS_WITHIN = 30; // s; an older message was sent again after a reconnecti
 
 export class Prompter {
   private result?: LessonResult;
-  private announced = "";
+  private announced = { task: "", lesson: "" };
+  private readonly room = { source: "", camera: "" }; // the notices that there is no picture, and nobody in it
 
   constructor(
     private readonly her: Her,
@@ -29,7 +30,11 @@ export class Prompter {
   /** For what happens once. */
   hear(message: FromServer): void {
     const { her, signs, herald } = this;
-    if (message.type === "notice") signs.notify(message.topic, message.text);
+    if (message.type === "hello" && !message.resumed) Object.assign(this.room, { source: "", camera: "" });
+    if (message.type === "notice") {
+      if (message.topic === "source" || message.topic === "camera") this.room[message.topic] = message.text;
+      else signs.notify(message.topic, message.text);
+    }
     if (message.type === "error") signs.notify("request", message.text, "advice", MESSAGE_FOR);
     if ((message.dancer && message.dancer !== her.id) || this.link.now() - message.time > NEWS_WITHIN) return;
     switch (message.type) {
@@ -86,11 +91,18 @@ export class Prompter {
     signs.busy = !!asking || her.state === "dancing" || !!her.playback?.replay;
     signs.choices = link.live && !asking ? [...this.choices(), ...(signs.busy ? [] : extras)] : [];
     const [status, state] = her.id ? [her.latest("status"), her.latest("state")] : [];
-    signs.notify("status", link.live ? (status?.text ?? "") : "");
+    const { source, camera } = this.room;
+    const unseen = status?.tracking === "lost" || asking;
+    signs.notify("source", source);
+    signs.notify("camera", source || unseen ? "" : camera); // one cause is told once
+    signs.notify("status", link.live && !(source && unseen) ? (status?.text ?? "") : "");
     signs.notify("state", link.live && !(state?.cause === "lost" && status?.text) ? (state?.text ?? "") : "");
-    const words = asking ? (asking.lines?.[0] ?? "") : her.playback?.phase === "ready" ? (her.lesson?.title ?? "") : "";
-    if (words && words !== this.announced) this.herald.say(words, true);
-    this.announced = words;
+    // The title is not said again after a clap-along, where it would cut the outcome short.
+    const task = asking?.lines?.[0] ?? "";
+    const lesson = her.playback?.phase === "ready" ? (her.lesson?.title ?? "") : "";
+    if (task && task !== this.announced.task) this.herald.say(task, true);
+    if (!task && lesson && lesson !== this.announced.lesson) this.herald.say(lesson, true);
+    this.announced = { task, lesson };
   }
 
   private confirm(gesture: string, name: string): void {
@@ -143,13 +155,18 @@ export class Prompter {
     if (claim?.phase === "waiting" && claim.text)
       return { topic: "One moment", title: "Finding you", lines: [claim.text] };
     if (isClapping(her.latest("clap_along"), now) || isClapping(her.latest("clap_along", ""), now)) {
-      return { topic: "Measuring the delay", title: "Clap along", lines: ["Hear four clicks, then clap on each one."] };
+      return {
+        topic: "Measuring the delay",
+        title: "Clap along",
+        lines: ["Hear four clicks, then clap on each one.", "Open your hands wide between claps."],
+      };
     }
     const task = [her.latest("teaching"), her.latest("recording")].find((task) => /ing$/.test(task?.phase ?? ""));
     if (!task) return undefined;
     const counting = task.phase === "counting";
+    const example = task.type === "teaching" && task.example ? ` · ${task.example} of ${task.examples}` : "";
     return {
-      topic: task.type === "teaching" ? `${spoken(task.name)} · ${task.example} of ${task.examples}` : "A new take",
+      topic: task.type === "teaching" ? spoken(task.name) + example : "A new take",
       title: counting ? "Get ready" : spoken(task.phase),
       figure: counting ? secondsLeft(task, now) : "",
       lines: [task.text || (counting ? "Dance when the count ends." : "Dance now.")],

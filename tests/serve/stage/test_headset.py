@@ -68,7 +68,7 @@ def test_cardboard_asks_for_motion_follows_the_phone_and_keeps_her_safe_without_
     on_stage, server, feed, posed, desk
 ):
     feed.dance(posed())
-    stage = on_stage(server, IPHONE, **WIDE)
+    stage = on_stage(server, IPHONE, has_touch=True, **WIDE)
     phone = stage.page.context.new_cdp_session(stage.page)
 
     def hold(left=0, down=0):
@@ -122,7 +122,7 @@ def test_cardboard_asks_for_motion_follows_the_phone_and_keeps_her_safe_without_
 
 def test_the_guide_checks_the_camera_and_keeps_the_floor_that_she_walks(on_stage, server, feed, posed, desk):
     feed.dance(posed("cross_overhead", 0.5))
-    stage = on_stage(server)
+    stage = on_stage(server, has_touch=True)
     stage.dance_as("Dancer")
     stage.click("Camera")
     stage.expect("#guide .passed").to_have_count(4)
@@ -143,3 +143,14 @@ def test_the_guide_checks_the_camera_and_keeps_the_floor_that_she_walks(on_stage
         pass
     assert np.allclose(np.hypot(*np.transpose(profile["boundary"])), 1, atol=0.05)
     assert np.ptp(profile["boundary"], axis=0).min() > 1.8
+
+
+def test_a_hand_that_goes_up_while_she_gets_ready_leaves_her_in_the_menu(on_stage, server, feed, posed, desk):
+    feed.dance(posed())
+    stage = on_stage(server)
+    stage.dance_as("Dancer")
+    stage.expect("#enter-cardboard").to_be_hidden()  # on a laptop
+    for gesture, command in ("raise_hand", "dance"), ("swipe_left", "next_lesson"):
+        feed.gesture(gesture)
+        desk.sees("command", name=command)
+        desk.sees("state", state="menu")

@@ -57,3 +57,8 @@ def test_she_dances_to_the_music_hears_her_result_and_watches_her_replay(
     stage.click("Clap along")
     stage.expect("#card").to_contain_text("Hear four clicks")
     stage.until(f"() => {CLICKS} > 0")
+    stage.page.evaluate("backstage.said = []")
+    desk.ask("stop")
+    stage.hears("The clap-along was stopped.")
+    stage.frames(5)
+    assert stage.page.evaluate("backstage.said") == ["The clap-along was stopped."]  # and nothing cuts it short

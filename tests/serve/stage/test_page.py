@@ -80,3 +80,13 @@ def test_a_paired_phone_claims_her_body_among_several_and_her_name_stays_text(on
     feed.gesture("kick", dancer=1)
     feed.gesture("wave", dancer=2)
     stage.expect("#view").to_have_text("Side · 100%")
+
+
+def test_the_stage_shows_the_code_that_pairs_a_phone_until_one_has_come(on_stage, start, browse, fetch):
+    server = start(lan=True)
+    stage = on_stage(server, link=f"{server.url}#invite=camera")
+    invitation = fetch(server, "/api/invitations/camera").json
+    stage.expect("#invite-code").to_have_text(invitation["code"])
+    stage.expect("#invite-qr").to_have_attribute("src", invitation["qr"])
+    browse().goto(invitation["link"])
+    stage.expect("#invite").to_be_hidden()

@@ -108,7 +108,8 @@ export class Hud {
     const gesture = gestures.find((other) => other === this.menu.gazed?.gesture) ?? next;
     demonstrator.show(gesture?.name ?? "");
     demonstrator.update(dt);
-    this.how.show(gesture && { text: gesture.how }, paintCaption);
+    const explained = !signs.card || this.menu.gazed; // beside a lesson's card, the words would hide the teacher
+    this.how.show(gesture && explained ? { text: gesture.how } : undefined, paintCaption);
     return demonstrator.gesture;
   }
 }

@@ -22,6 +22,7 @@ export class Guide {
   private readonly dialog = find<HTMLDialogElement>("guide");
   private readonly form: ProfileForm;
   private step: (typeof STEPS)[number] = "you";
+  private steps = [...STEPS];
   private named?: string; // what the name's field held when she last claimed
   private spot?: Spot;
   private walk?: Walk;
@@ -42,7 +43,7 @@ export class Guide {
     };
     onClick("set-up", () => this.open());
     onClick("guide-close", () => this.dialog.close());
-    onClick("guide-next", () => this.go(STEPS[STEPS.indexOf(this.step) + 1]));
+    onClick("guide-next", () => this.go(this.steps[this.steps.indexOf(this.step) + 1]));
     for (const step of STEPS) onClick(`step-${step}`, () => this.go(step));
     onClick("walk", () => this.startWalk());
     onClick("one-spot", () => this.spot && this.fence(oneSpot(this.spot)));
@@ -76,7 +77,14 @@ export class Guide {
       const inches = diagonal.validity.valid ? diagonal.valueAsNumber : guessDiagonal();
       return wear((renderer, wearer) => openCardboard(renderer, wearer, VIEWERS[viewer.selectedIndex], inches));
     });
-    hasWebXR().then((has) => find("enter-vr").toggleAttribute("hidden", !has));
+    hasWebXR().then((has) => {
+      find("enter-vr").hidden = !has;
+      if (has || navigator.maxTouchPoints) return;
+      // This is no headset or phone, and a safe floor is only for somebody who cannot see the room.
+      this.dialog.classList.add("screen");
+      find("on-screen").classList.add("primary");
+      this.steps = STEPS.filter((step) => step !== "floor");
+    });
     if (her.hello.role === "dancer") this.attempt(() => this.open());
   }
 
@@ -120,7 +128,7 @@ export class Guide {
         ? "Keep walking until you are back where you began."
         : kept || "Nothing is marked yet, so you will be kept to one spot.",
     );
-    for (const id of ["walk", "one-spot"]) find<HTMLButtonElement>(id).disabled = !seen;
+    find<HTMLButtonElement>("one-spot").disabled = !seen;
     find("no-floor").hidden = boundary.length > 0;
     find("no-wake").hidden = this.claimant.awake;
     find("no-voice").hidden = this.herald.voice.available;
