@@ -8,6 +8,7 @@ The first run installs the project into .venv/. Later runs install again only wh
 
 import hashlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -27,15 +28,31 @@ def fingerprint() -> str:
     return hashlib.sha256(b"".join([bytes(ROOT), *contents])).hexdigest()
 
 
+def suitable_python() -> list:
+    """The command for this Python, or else for another on the machine: a Mac's own is too old."""
+    if PYTHONS[0] <= sys.version_info[:2] <= PYTHONS[1]:
+        return [sys.executable]
+    for minor in range(PYTHONS[1][1], PYTHONS[0][1] - 1, -1):
+        command = ["py", f"-3.{minor}"] if os.name == "nt" else [f"python3.{minor}"]
+        if shutil.which(command[0]) and not subprocess.run([*command, "-V"], capture_output=True).returncode:
+            return command
+    oldest, newest, this = (".".join(map(str, version)) for version in (*PYTHONS, sys.version_info[:2]))
+    sys.exit(
+        f"vr-bridge needs a Python from {oldest} to {newest}, and this is {this}. "
+        f"Install {newest} from https://www.python.org/downloads/, and run this again."
+    )
+
+
 def install(testing: bool) -> None:
     stamp = VENV / ("installed-for-tests" if testing else "installed")
     built = (ROOT / "vr_bridge" / "serve" / "pages").is_dir()
     if built and PYTHON.exists() and stamp.exists() and stamp.read_text() == fingerprint():
         return
+    maker = [] if PYTHON.exists() and any(PYTHON.parent.glob("pip*")) else suitable_python()
     print(f"Installing vr-bridge into {VENV}. This takes a minute or two.", file=sys.stderr, flush=True)
-    if not any(PYTHON.parent.glob("pip*")) or not PYTHON.exists():
+    if maker:
         afresh = [] if PYTHON.exists() else ["--clear"]  # one that only lacks pip, as uv's do, keeps its packages
-        step([sys.executable, "-m", "venv", *afresh, VENV], "Python could not make a virtual environment.")
+        step([*maker, "-m", "venv", *afresh, VENV], "Python could not make a virtual environment.")
     step(
         [PYTHON, "-m", "pip", "install", "-qq", "--editable", ".[test]" if testing else "."],
         "The install failed; pip says why above. It needs to reach PyPI and the npm registry. See docs/install.md.",
@@ -50,13 +67,12 @@ def step(command: list, failure: str) -> None:
 
 
 def main(arguments: list) -> None:
-    if not PYTHONS[0] <= sys.version_info[:2] <= PYTHONS[1]:
-        oldest, newest, this = (".".join(map(str, version)) for version in (*PYTHONS, sys.version_info[:2]))
-        sys.exit(f"vr-bridge needs a Python from {oldest} to {newest}, and this is {this}.")
     testing = arguments[:1] == ["test"]
     install(testing)
     if testing:
         os.chdir(ROOT)
+    else:  # for messages that suggest a command
+        os.environ["VR_BRIDGE_PROGRAM"] = f"{'py' if os.name == 'nt' else 'python3'} {sys.argv[0]}"
     command = [str(PYTHON), "-m", *(["pytest", *arguments[1:]] if testing else ["vr_bridge", *arguments])]
     if os.name != "nt":
         os.execv(PYTHON, command)

@@ -36,7 +36,7 @@ def links(page):
 def examples(page):
     """What follows `vr-bridge` in code, be that fenced, indented or in a sentence."""
     prose = FENCED.sub("", text(page)).replace("`vr-bridge take 1`", "")  # the first line of a take's file
-    fenced = re.findall(r"^vr-bridge ([^#\n]+)", "\n".join(FENCED.findall(text(page))), re.MULTILINE)
+    fenced = re.findall(r"^(?:vr-bridge|python3 run.py) ([^#\n]+)", "\n".join(FENCED.findall(text(page))), re.MULTILINE)
     return fenced + re.findall(r"(?:^    |`)vr-bridge ([^`#\n]+)", prose, re.MULTILINE)
 
 

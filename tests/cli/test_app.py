@@ -21,6 +21,27 @@ def test_help_imports_nothing_heavy():
     assert not imported & {"numpy", "cv2", "av", "starlette", "rich.console"}
 
 
+def test_ctrl_c_while_the_command_loads_leaves_no_traceback():
+    interrupted = """
+import runpy, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(lambda event, given: event == "import" and given[0] == "typer" and signal.raise_signal(signal.SIGINT))
+runpy.run_module("vr_bridge", run_name="__main__")
+"""
+    run = subprocess.run([sys.executable, "-c", interrupted], capture_output=True, text=True, check=False)
+    assert (run.returncode, run.stderr) == (130, "")
+
+
+def test_advice_names_the_program_as_she_ran_it(bridge, monkeypatch):
+    monkeypatch.setenv("VR_BRIDGE_PROGRAM", r"py .\run.py")
+    assert bridge("revoke", "abc").err.endswith("List them with: py .\\run.py devices\n")
+
+
+@pytest.mark.parametrize(("height", "text"), [("2,68", "not 2.68"), ("2.68m", "not 2.68"), ("5ft6", "in metres")])
+def test_a_height_is_read_as_people_write_it(bridge, height, text):
+    assert text in bridge("serve", "--height", height).err
+
+
 def test_every_command_stands_under_one_heading():
     assert sorted(name for names in HEADINGS.values() for name in names) == sorted(get_command(app).commands)
 

@@ -80,6 +80,13 @@ def test_a_slow_dim_camera_gets_advice(examine, studio, waving):
     assert "Add light" in findings["picture"]
 
 
+def test_the_picture_is_judged_once_she_has_walked_to_her_spot(examine, studio, waving):
+    pictures = ((time, studio.shoot([waving], 0) if time > 5 else studio.draw([])) for time in np.arange(0, 99, 0.25))
+    _, findings = examine("--source", "desk", pictures=pictures)
+    assert "ok: The dancer is in view from head to foot" in findings["picture"]
+    assert next(pictures)[0] < 12
+
+
 def test_an_unplugged_camera_is_a_problem(examine, studio):
     def unplugged():
         yield 0.0, studio.draw([])

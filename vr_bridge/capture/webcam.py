@@ -96,7 +96,9 @@ def list_cameras() -> list[Webcam]:
 def first_camera() -> Webcam:
     """Its number need not be 0."""
     if not (cameras := list_cameras()):
-        raise BridgeError("No camera is plugged in. Give a video with --source, or try: vr-bridge demo")
+        raise BridgeError(
+            "No camera is plugged in. Give a video with --source, or use a phone: vr-bridge serve --lan --source phone"
+        )
     return cameras[0]
 
 

@@ -18,7 +18,7 @@ from vr_bridge.cli.library import train_library
 from vr_bridge.cli.listing import Listing, MainListing
 from vr_bridge.cli.process import process
 from vr_bridge.cli.serve import demo, serve
-from vr_bridge.cli.terminal import WARNINGS, remark, show
+from vr_bridge.cli.terminal import WARNINGS, as_typed, program, remark, show
 from vr_bridge.errors import BridgeError
 
 # Plain help is both quicker to print and safer: nothing that a user typed is ever read as markup.
@@ -74,9 +74,9 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot carry every name
     try:
-        app(prog_name="vr-bridge")
+        app(prog_name=program())
     except BridgeError as error:
-        remark(f"Error: {error}")
+        remark(f"Error: {as_typed(str(error))}")
         sys.exit(1)
     except OSError as error:  # even asking whether a file exists can be refused
         if error.filename is None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from importlib.resources import files
+from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
 
 import typer
 
 from vr_bridge.cli import options
-from vr_bridge.cli.terminal import remark, show, show_json
+from vr_bridge.cli.terminal import as_typed, remark, show, show_json
 from vr_bridge.errors import BridgeError
 from vr_bridge.protocol import DEFAULT_PORT
 
@@ -16,8 +17,9 @@ if TYPE_CHECKING:
 
 Findings: TypeAlias = Iterator[tuple[Literal["ok", "warning", "problem"], str]]
 
-_WATCH, _PATIENCE = 3.0, 30.0  # s: to look at a camera's picture, and to wait for a raised hand
+_WATCH, _PATIENCE = 3.0, 30.0  # s: to look at a camera's picture, and to wait for the dancer to do as asked
 _PHONE_PATIENCE = 60.0  # s
+_BY_PHONE = "vr-bridge serve --lan --source phone"
 _SMOOTH = 24  # frames a second; below this, fast moves suffer
 _ADVICE = {
     "too dark": "Add light in front of the dancer, not behind her.",
@@ -51,7 +53,7 @@ def doctor(
             if json:
                 show_json(check=name, status=status, text=text)
             else:
-                show(f"{status:8}{name:9}{text}")
+                show(f"{status:8}{name:9}{as_typed(text)}")
             if status == "problem":
                 failed.append(name)
 
@@ -65,7 +67,9 @@ def doctor(
     check("models", lambda: _models(settings))
     if "models" not in failed:
         check("speed", lambda: _speed(settings))
-        if check_mirror:
+        if source == "phone":
+            check("picture", _phone_picture)
+        elif check_mirror:
             check("mirror", lambda: _mirror(source, settings))
         elif source:
             check("picture", lambda: _picture(source, settings))
@@ -90,7 +94,7 @@ def _cameras() -> Findings:
         known = ["mirrored"] * memory.mirrored + ["calibrated"] * (memory.calibration is not None)
         yield "ok", ", ".join([f"{camera.number}: {camera.name}", *known])
     if not cameras:
-        yield "warning", "None found. Plug one in, or use a phone with --source phone. `demo` and `process` need none."
+        yield "warning", f"None found. `demo` and `process` need none. Plug one in, or use a phone: {_BY_PHONE}"
 
 
 def _port(port: int) -> Findings:
@@ -178,16 +182,26 @@ def _speed(settings: "Settings") -> Findings:
     yield ("ok", text) if fps >= 30 else ("warning", f"{text} Close other programs, and plug a laptop in.")
 
 
+def _phone_picture() -> Findings:
+    yield "warning", f"A phone shows and checks its own picture, once it is paired. Run: {_BY_PHONE}"
+
+
 def _picture(source: str, settings: "Settings") -> Findings:
     from vr_bridge.capture.live import open_live
     from vr_bridge.pipeline.checks import try_frames
 
     with open_live(source) as live:
-        trial = try_frames(live, settings, _WATCH)
+        if not live.paced:
+            remark(f"Go to your spot, and face the camera. This waits up to {_PATIENCE:.0f} seconds to see all of you.")
+        frames = iter(live)
+        for _, first in zip(range(1 if live.paced else round(_PATIENCE / _WATCH)), frames, strict=False):
+            trial = try_frames(chain([first], frames), settings, _WATCH)
+            if trial.seen and set(trial.problems) <= {"too dark"}:
+                break
     text = f"{live.name} gives {trial.size[0]} x {trial.size[1]} at {trial.fps:.0f} frames a second."
     yield ("ok", text) if trial.fps >= _SMOOTH else ("warning", f"{text} Webcams slow down in poor light: add some.")
     if not trial.seen:
-        yield "warning", "Nobody is in view. Stand two or three metres from the camera, and check again."
+        yield "warning", "Nobody is in view. Stand about three big steps from the camera, and check again."
     elif advice := [f"{problem.capitalize()}. {_ADVICE[problem]}" for problem in trial.problems if problem in _ADVICE]:
         yield from (("warning", text) for text in advice)
     else:

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import BadParameter, Option
 
 from vr_bridge.cli.terminal import progress
 from vr_bridge.errors import BridgeError
@@ -15,9 +15,19 @@ if TYPE_CHECKING:
     from vr_bridge.body.motion import Motion
     from vr_bridge.pipeline.settings import Settings
 
+
+def _metres(text: str) -> float:
+    try:
+        return float(text.replace(",", ".").removesuffix("m"))
+    except ValueError:
+        raise BadParameter("Give it in metres, such as 1.68 for 168 cm or 5 ft 6 in.") from None
+
+
 People = Annotated[int, Option("--people", metavar="N", help="The most dancers to follow at once, up to 8.")]
 Fov = Annotated[float | None, Option("--fov", metavar="DEGREES", help="The camera's horizontal field of view.")]
-Height = Annotated[float | None, Option("--height", metavar="METRES", help="The dancer's height, such as 1.68.")]
+Height = Annotated[
+    float | None, Option("--height", metavar="METRES", parser=_metres, help="The dancer's height, such as 1.68.")
+]
 Models = Annotated[
     Path | None, Option("--models", metavar="PATH", help="A folder or .task bundle of pose networks, for offline use.")
 ]
