@@ -50,6 +50,12 @@ test("the way back turns with her", () => {
   expect(stand(0, 1.3, { facing: Math.PI })).toContain("in front of you");
 });
 
+test("so does the side that the edge is on", () => {
+  const { stand } = guarded(SQUARE);
+  expect(stand(0.9, 0)).toContain("on your left");
+  expect(stand(0.9, 0, { facing: Math.PI })).toContain("on your right");
+});
+
 test("with no floor marked, her spot is where she puts the headset on, and it stays there", () => {
   const { stand } = guarded([]);
   expect([stand(2, 2, { ready: false }), stand(0, 0)]).toEqual(["", ""]);

@@ -7,7 +7,7 @@ import { Lookout, oneSpot, type Spot } from "./boundary";
 
 const BLIND = "Stand still, or lift the headset: I cannot tell where you are.";
 const SIDES = ["in front of you", "on your left", "behind you", "on your right"];
-const TURNED = 1.1; // radians from the side that she was told, past which the way back is said anew
+const TURNED = 1.1; // radians from the side that she was told, past which the side is said anew
 
 /** Where she is, as the camera measures her room. */
 export interface Whereabouts {
@@ -46,7 +46,7 @@ export class Guard {
     this.lookout.step(place, dt, tips);
     const { state, edge } = this.lookout;
     const turn = shortest(Math.atan2(edge[0] - place.x, edge[1] - place.z) - facing);
-    const misled = state === "outside" && Math.abs(shortest(turn - (this.told * Math.PI) / 2)) > TURNED;
+    const misled = state !== "safe" && Math.abs(shortest(turn - (this.told * Math.PI) / 2)) > TURNED;
     if (state !== before || misled) {
       this.told = Math.round((2 * turn) / Math.PI);
       const side = SIDES.at(this.told);
