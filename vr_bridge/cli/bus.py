@@ -1,6 +1,8 @@
 """`bus`, and the options with which `serve` joins a class."""
 
+import re
 import subprocess
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from vr_bridge.serve.station import Service
 
 BUS_PORT = 4223  # Debian's package starts a broker of its own on 4222
+_ROUTINE = re.compile(r"\[INF\]|Plaintext passwords")  # they are random, and in a file that only this user can read
 
 commands = Typer()
 Bus = Annotated[
@@ -37,15 +40,25 @@ def bus(
 
     command = broker_command(classes, port, lan)
     host = next((adapter.address for adapter in adapters() if lan), "127.0.0.1")
-    show("Copy a class's key to each of its machines, and keep it from everybody else. Then, on each:")
-    for name in classes:
-        show(f"  vr-bridge serve --bus nats://{host}:{port} --bus-key {key_path(name).name}    (copy {key_path(name)})")
-    with subprocess.Popen(command) as broker:
+
+    def announce() -> None:
+        show("The bus is running. Ctrl-C stops." + ("" if lan else " Other machines can join only with --lan."))
+        for key in map(key_path, classes):
+            show(f"\nCopy {key} to each of that class's machines, and keep it from everybody else. On each, run:")
+            show(f"  vr-bridge serve --bus nats://{host}:{port} --bus-key {key.name}")
+
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace") as broker:
         try:
+            for line in broker.stderr or ():
+                if "Server is ready" in line:
+                    announce()
+                elif not _ROUTINE.search(line):
+                    remark(line.rstrip())
             if broker.wait():
                 raise BridgeError("nats-server has stopped. Its last lines above say why.")
         except KeyboardInterrupt:  # which is how it is meant to end
             broker.terminate()
+            broker.communicate()
             remark("Stopped.")
 
 
@@ -60,4 +73,5 @@ def joining(url: str | None, key: Path | None, class_name: str | None, name: str
 
     if name is not None and not (0 < len(name) <= 40 and name.isprintable()):
         raise BadParameter("--station takes 1 to 40 printable characters.")
-    return [join_class(Address.of(url, class_name, key), name or station_name(port))]
+    address, name = Address.of(url, class_name, key), name or station_name(port)
+    return [join_class(address, name, partial(show, f"Joined the class {address.class_name} as {name}."))]

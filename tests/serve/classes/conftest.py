@@ -165,6 +165,6 @@ def plain_broker(nats_server, tmp_path, eventually):
 def broker(machine, nats_server, eventually):
     """Started by the command that the docs give, for two classes."""
     broker = machine("broker", "bus", "salsa", "tango")
-    eventually(lambda: "Server is ready" in broker.log.read_text())
+    eventually(lambda: "The bus is running" in broker.log.read_text())
     broker.url, broker.key = f"nats://127.0.0.1:{broker.port}", lambda name: broker.home / "bus" / f"{name}.key"
     return broker

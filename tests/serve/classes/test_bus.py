@@ -57,6 +57,7 @@ def test_a_class_of_two_stations_and_a_gateway_survives_a_kill_of_each(
     with pytest.raises(AssertionError, match="Ana is taken"):
         listen(gateway, "role=dancer&tab=stranger").ask("claim_body", name="Ana")
     name(at_east, "Ana"), name(at_west, "Bea")
+    assert "Joined the class salsa as east." in east.log.read_text()
     desk.wait("profile", name="Ana", level="advanced")
     eventually(lambda: any(each["name"] == "short" for m in desk.all("classroom") for each in m["lessons"]))
     desk.ask("choose_lesson", lesson="short")

@@ -37,13 +37,16 @@ MOST_UNSENT = 100_000  # events; past this the oldest go
 LAST_WORDS = 25.0  # s that a stopping server takes to hand over what it has
 
 
-def join_class(address: Address, name: str) -> Service:
-    """`name` is this server's in the class. Keep it over a restart, as what is still unsent is kept under it."""
+def join_class(address: Address, name: str, joined: Callable[[], None] = lambda: None) -> Service:
+    """`name` is this server's in the class. Keep it over a restart, as what is still unsent is kept under it.
+
+    `joined` is called once, when the broker first lets it in.
+    """
 
     async def service(station: Station) -> None:
         context = station.room.context
         context.solo, context.class_name, context.station = False, address.class_name, name
-        await BusService(station.room, address).run()
+        await BusService(station.room, address, joined).run()
 
     return service
 
@@ -60,8 +63,8 @@ class _Unsent(NamedTuple):
 
 
 class BusService:
-    def __init__(self, room: Room, address: Address) -> None:
-        self.up = False
+    def __init__(self, room: Room, address: Address, joined: Callable[[], None]) -> None:
+        self.up, self._joined = False, joined
         self._room, self._address, self._clock = room, address, ClassClock()
         self._spool = Spool(address.class_name, room.context.station, room.run)
         self._peers, self._lessons = Peers(room), SharedLessons(room, self._spool.station)
@@ -157,6 +160,8 @@ class BusService:
         self._records.caught_up.clear()
         self.up, self._line, self._beaten, self._people = True, line, (-math.inf, None), []
         self._room.notify("bus", "")
+        self._joined()
+        self._joined = lambda: None
         async with asyncio.TaskGroup() as group:
             for duty in (self._keep_up, self._send_letters, self._send_fleeting):
                 group.create_task(duty(line))
