@@ -3,6 +3,7 @@ import json
 import pytest
 
 from vr_bridge.store import attempts, takes
+from vr_bridge.store.marks import rescale
 from vr_bridge.store.people import Person, keep_person
 
 ID = "0123456789abcdef"
@@ -41,3 +42,8 @@ def test_a_mistake_gets_one_message(bridge, arguments, message):
 def test_forgetting_a_dancer_deletes_her_takes(bridge):
     assert bridge("forget", "ANA", "--yes").out == "Deleted Ana, with 1 attempt.\n"
     assert not takes.take_path(ID).exists() and bridge("attempts", "--json").out == ""
+
+
+def test_a_listed_score_follows_the_instructors_marks(bridge):
+    rescale([attempts.update_attempt(ID, unmarked=71.0, mark=55.0)])
+    assert json.loads(bridge("attempts", "--json").out)["score"] == pytest.approx(55, abs=1)

@@ -50,18 +50,17 @@ def list_attempts(
     json: options.Json = False,
 ) -> None:
     """List the attempts and takes that are kept, oldest first."""
-    from vr_bridge.store import attempts, people
+    from vr_bridge.serve.desk.records import Choice, rows_of
 
-    names = {person.id: person.name for person in people.list_people()}
-    found = attempts.list_attempts(None if dancer is None else _find(dancer).id)
+    found = rows_of(Choice(None if dancer is None else _find(dancer).id).attempts())
     for attempt in found:
-        name, date = names.get(attempt.person, ""), datetime.fromtimestamp(attempt.date).astimezone()
+        name, date = attempt.name, datetime.fromtimestamp(attempt.date).astimezone()
         if json:
             facts = {key: getattr(attempt, key) for key in ("id", "lesson", "score", "ending", "duration")}
             show_json(**facts, dancer=name, date=date.isoformat(timespec="seconds"))
         else:
-            score = "" if attempt.score is None else f"{attempt.score:.0f}"
-            lesson = attempt.lesson or "(a take)"
+            score = "" if attempt.score is None else int(attempt.score + 0.5)  # as the desk rounds
+            lesson = attempt.lesson or f"({attempt.label or 'a take'})"
             show(f"{attempt.id}  {date:%Y-%m-%d %H:%M}  {score:>3}  {lesson:20} {name or '(not filed)'}")
     if not found and not json:
         remark("Nothing has been recorded yet.")

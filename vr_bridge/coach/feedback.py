@@ -87,8 +87,14 @@ def _gaps(verdicts: Sequence[Verdict], lesson: Lesson) -> Iterator[Remark]:
                 yield Remark(f"{_where(lesson, verdict.section, begins, ends)}: left out.", "missing", begins, ends)
 
 
+def in_round_figures(ms: float) -> str:
+    """How far off the beat, either way. Halves go up, as they do on the pages."""
+    tens = int(abs(ms) / 10 + 0.5)
+    return f"{10 * tens} ms" if tens < 100 else f"{int(abs(ms) / 100 + 0.5) / 10} s"
+
+
 def _off(late_ms: float) -> str:
-    return f"about {round(abs(late_ms), -1):.0f} ms {'behind' if late_ms > 0 else 'ahead of'}"
+    return f"about {in_round_figures(late_ms)} {'behind' if late_ms > 0 else 'ahead of'}"
 
 
 def _words(limb: Limb) -> str:

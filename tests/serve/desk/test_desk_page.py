@@ -11,10 +11,12 @@ import pytest
 from playwright.sync_api import expect
 from websockets import ConnectionClosed
 
+from vr_bridge.formats.fitted import write_fitted
 from vr_bridge.formats.motion import write_motion
 from vr_bridge.mannequin.choreography import Choreography
 from vr_bridge.pipeline.settings import Settings
 from vr_bridge.store.lessons import load_lesson
+from vr_bridge.store.models import grader_path
 from vr_bridge.store.people import list_people
 
 HOSTILE = "<img src=x onerror=go()>"
@@ -92,9 +94,13 @@ def test_a_whole_class_from_making_the_lesson_to_the_report(desk, server, feed, 
     feed.dance(beside(teacher[:1], 1), beside(teacher[:1], -1))
     cards = desk.get_by_role("article")
     expect(cards).to_have_count(2)
-    for card, name in zip(cards.all(), ("Ana", HOSTILE), strict=True):
-        enter(card.get_by_label("Name"), name)
-        expect(card).to_have_accessible_name(name)
+    enter(cards.last.get_by_label("Name"), "Ana")
+    expect(cards.last).to_have_accessible_name("Ana")
+    enter(cards.first.get_by_label("Name"), "ana")
+    button(desk.get_by_role("dialog", name="Dancer 2 is Ana already"), "Move the name here").click()
+    expect(cards.first).to_have_accessible_name("Ana")
+    enter(cards.last.get_by_label("Name"), HOSTILE)
+    expect(cards.last).to_have_accessible_name(HOSTILE)
     feed.gesture("spin", dancer=2)
     expect(cards.last).to_contain_text("Spin")
     desk.get_by_label("Music plays from").select_option(label="This desk")
@@ -151,6 +157,9 @@ def test_a_replay_colours_the_wrong_limb_and_a_dancer_is_filed_and_deleted(keep,
 
     menu(desk, "Dancers")
     desk.get_by_role("link", name="Ana").click()
+    with desk.expect_download() as report:
+        desk.get_by_role("link", name="Download report").click()
+    assert re.fullmatch(r"Ana \S+ report.html", report.value.suggested_filename)
     button(desk, "Beginner").click()
     expect(button(desk, "Beginner")).to_have_attribute("aria-pressed", "true")
     button(desk, "Delete").click()
@@ -183,3 +192,21 @@ def test_one_headset_gets_a_message_has_a_limb_left_out_and_is_revoked(browse, s
     button(desk.get_by_role("dialog"), "Revoke").click()
     with pytest.raises(ConnectionClosed):
         headset.until("nothing more")
+
+
+def test_a_graders_labels_are_not_offered_as_steps(keep, routine, desk):
+    for label in ("correct", "incorrect", "rumba", "mambo") * 2:
+        keep(routine[:9], label=label)
+    write_fitted(grader_path("Squat"), "grader", {"labels": ["correct", "incorrect"]})
+    menu(desk, "Examples")
+    button(desk, "Names of moves").click()
+    expect(desk.get_by_role("checkbox", checked=True)).to_have_count(2)
+    expect(desk.get_by_role("checkbox", name="rumba")).to_be_checked()
+
+
+def test_messages_show_in_a_browser_that_has_no_popovers(keep, routine, lesson, browse, server):
+    desk = browse(viewport=WINDOW)
+    desk.add_init_script("delete HTMLElement.prototype.togglePopover")
+    desk.goto(f"{server.url}desk#/attempts/{keep(routine, 'Ana', lesson)}")
+    enter(desk.get_by_label("Your mark"), "200")
+    expect(desk.get_by_text("A mark is a number from 0 to 100.")).to_be_in_viewport()

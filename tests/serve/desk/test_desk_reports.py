@@ -13,7 +13,9 @@ from vr_bridge.serve.desk.heat import heat_map
 from vr_bridge.serve.desk.records import Choice
 from vr_bridge.serve.desk.report import write_report
 from vr_bridge.serve.desk.sheet import write_sheet
-from vr_bridge.store.lessons import load_lesson, replace_lesson
+from vr_bridge.store.attempts import find_attempt, update_attempt
+from vr_bridge.store.lessons import delete_lesson, load_lesson, replace_lesson
+from vr_bridge.store.marks import rescale
 
 WRONG_ARM = {"idle_left_arm": (0, 3)}
 
@@ -125,3 +127,30 @@ def test_an_attempt_in_which_she_was_never_seen_has_no_score_anywhere(keep, rout
     assert heat_map(Choice(lesson=lesson).attempts()) is None
     assert next(csv.DictReader(io.StringIO(write_sheet(Choice()))))["score"] == ""
     assert "\u2013" in Page(write_report(Choice())).words
+
+
+def test_a_mark_moves_the_sections_scores_with_the_total(keep, routine, lesson):
+    attempt = keep(routine, "Ana", lesson, style=WRONG_ARM)
+    before = heat_map(Choice().attempts()).means
+    rescale([update_attempt(attempt, mark=find_attempt(attempt).score - 25)])
+    after = heat_map(Choice().attempts()).means
+    assert after[0] < before[0] - 15 and after[0] < after[1] <= before[1]
+
+
+def test_the_desk_lists_the_score_that_the_dancer_was_told(keep, routine, lesson):
+    update_attempt(keep(routine, "Ana", lesson), score=91.46, unmarked=91.46)
+    assert "91" in Page(write_report(Choice())).words
+
+
+def test_a_drill_keeps_its_passages_name_and_its_title_after_the_lesson_has_gone(keep, routine, lesson):
+    keep(routine, "Ana", lesson, section=1, hidden=(0, 9))
+    delete_lesson(lesson)
+    (line,) = csv.DictReader(io.StringIO(write_sheet(Choice())))
+    assert (line["lesson"], line["passage"]) == ("Warm up", "Disco")
+    assert "Disco" in Page(write_report(Choice())).words
+
+
+@pytest.mark.parametrize(("late_ms", "words"), [(-125, "130 ms early"), (996, "1.0 s late"), (7520, "7.5 s late")])
+def test_lateness_is_reported_in_round_figures(keep, routine, lesson, late_ms, words):
+    update_attempt(keep(routine, "Ana", lesson), late_ms=late_ms)
+    assert words in Page(write_report(Choice())).words

@@ -1,6 +1,7 @@
 """Routes for reviewing attempts and takes."""
 
 import asyncio
+import time
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,15 +18,16 @@ from vr_bridge.protocol import INSTRUCTORS
 from vr_bridge.serve.desk.clips import attempt_clips
 from vr_bridge.serve.desk.dancers import enrol
 from vr_bridge.serve.desk.heat import HeatMap, heat_map
-from vr_bridge.serve.desk.records import Choice, Row, rows_of
+from vr_bridge.serve.desk.records import Choice, Row, assessment_of, rows_of
 from vr_bridge.serve.desk.report import write_report
 from vr_bridge.serve.desk.sheet import write_sheet
 from vr_bridge.serve.desk.transfers import briefly, download, packed, query
 from vr_bridge.serve.web.routes import Call, route
-from vr_bridge.store.attempts import delete_attempt, find_attempt, list_attempts, load_assessment, update_attempt
+from vr_bridge.store.attempts import delete_attempt, find_attempt, list_attempts, update_attempt
 from vr_bridge.store.lessons import load_edition
 from vr_bridge.store.marks import rescale
 from vr_bridge.store.models import check_label
+from vr_bridge.store.people import find_person
 from vr_bridge.store.takes import load_take
 
 
@@ -71,6 +73,13 @@ def _revise(attempt_id: str, changes: _Changes) -> None:
         rescale([attempt])
 
 
+def _file_name(choice: Choice, kind: str) -> str:
+    """It says whose results are in it, so that no dancer is handed the class's, or another's."""
+    whose = find_person(choice.person).name if choice.person else "Class"
+    day = datetime.fromtimestamp(choice.since) if 0 < choice.since < time.time() else datetime.now()
+    return " ".join(filter(None, (whose, choice.lesson, f"{day:%Y-%m-%d}", kind)))
+
+
 def _exported(attempt_id: str, suffix: str) -> tuple[bytes, str]:
     from vr_bridge.formats.motion import WRITTEN_SUFFIXES, write_motion
 
@@ -102,20 +111,21 @@ async def _class_heat(call: Call) -> HeatMap | None:
 
 @route("GET", "/api/report.html", INSTRUCTORS)
 async def _report(call: Call) -> Response:
-    page = await call.station.workers.run(write_report, query(call, Choice))
-    return download(page.encode(), f"report {datetime.now():%Y-%m-%d}.html", "text/html")
+    page = await call.station.workers.run(write_report, choice := query(call, Choice))
+    return download(page.encode(), await asyncio.to_thread(_file_name, choice, "report.html"), "text/html")
 
 
 @route("GET", "/api/report.csv", INSTRUCTORS)
 async def _sheet(call: Call) -> Response:
-    sheet = await call.station.workers.run(write_sheet, query(call, Choice))
-    return download(sheet.encode("utf-8-sig"), f"attempts {datetime.now():%Y-%m-%d}.csv", "text/csv")
+    sheet = await call.station.workers.run(write_sheet, choice := query(call, Choice))
+    return download(sheet.encode("utf-8-sig"), await asyncio.to_thread(_file_name, choice, "attempts.csv"), "text/csv")
 
 
 @route("GET", "/api/attempts/{id}", INSTRUCTORS)
 def _review(call: Call) -> Review:
     attempt = find_attempt(call.request.path_params["id"])
-    return Review(rows_of([attempt])[0], load_assessment(attempt.id))
+    (row,) = rows_of([attempt])
+    return Review(row, assessment_of(attempt, row.score))
 
 
 @route("PATCH", "/api/attempts/{id}", INSTRUCTORS)

@@ -1,6 +1,7 @@
 """Routes for learning from the takes that the instructor has labelled, and for the gestures that she has taught."""
 
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +12,7 @@ from msgspec import Meta
 from starlette.responses import Response
 
 from vr_bridge.errors import BridgeError
+from vr_bridge.formats.npz import read_arrays
 from vr_bridge.pipeline.settings import Settings
 from vr_bridge.protocol import INSTRUCTORS
 from vr_bridge.serve.desk.dancers import enrol
@@ -34,6 +36,7 @@ class Model(msgspec.Struct, frozen=True):
 
     name: str
     date: float
+    labels: list[str]
 
 
 class _Training(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -64,7 +67,7 @@ def _keep_take(upload: Path, order: _Import, settings: Settings, progress: Progr
     begin_take(take.id)
     add_to_take(take.id, pack_motion(replace(motion, times=motion.times - motion.times[0])))
     add_attempt(msgspec.structs.replace(take, note=f"From {order.file}", ending="finished", stage="done"))
-    return Outcome("It is among the takes.", take=take.id)
+    return Outcome("Imported takes are listed under Examples.", take=take.id)
 
 
 def _train(order: _Training, progress: Progress) -> Outcome:
@@ -87,7 +90,16 @@ def _train(order: _Training, progress: Progress) -> Outcome:
         moves, validation = train_moves(examples, progress)
         write_moves(moves_path(), moves)
     left_out = [f"Takes that were left out, as the dancer is hardly seen in them: {unseen}."] if unseen else []
-    return Outcome(validation.summary, warnings=[*validation.warnings, *left_out])
+    nameless = sum(not example.person for example in examples)
+    as_one = [f"Takes with no name under Danced by, which count as one person's: {nameless}."] if nameless else []
+    return Outcome(validation.summary, warnings=[*validation.warnings, *as_one, *left_out])
+
+
+def _labels_in(model: Path) -> list[str]:
+    """A damaged model has none, and is still listed so that it can be deleted."""
+    with suppress(BridgeError, KeyError):
+        return [str(label) for label in read_arrays(model, ("labels",))["labels"].flat]
+    return []
 
 
 def _model_path(call: Call) -> Path:
@@ -117,7 +129,7 @@ async def _import(call: Call) -> Job:
 @route("GET", "/api/models", INSTRUCTORS)
 def _models(call: Call) -> list[Model]:
     paths = {"": moves_path()} | grader_paths()
-    return [Model(name, path.stat().st_mtime) for name, path in paths.items() if path.exists()]
+    return [Model(name, path.stat().st_mtime, _labels_in(path)) for name, path in paths.items() if path.exists()]
 
 
 @route("POST", "/api/models", INSTRUCTORS)

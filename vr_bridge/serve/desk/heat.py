@@ -11,7 +11,8 @@ from vr_bridge.coach.terms import LIMBS
 from vr_bridge.errors import BridgeError
 from vr_bridge.protocol import SectionInfo
 from vr_bridge.room.lesson_catalog import sections_of
-from vr_bridge.store.attempts import Attempt, load_assessment
+from vr_bridge.serve.desk.records import assessment_of, scorer
+from vr_bridge.store.attempts import Attempt
 from vr_bridge.store.lessons import load_edition
 from vr_bridge.store.people import list_people
 
@@ -72,9 +73,11 @@ def heat_map(attempts: Sequence[Attempt]) -> HeatMap | None:
     dancers: dict[str, list[Attempt]] = defaultdict(list)
     for attempt in reversed(current):
         dancers[attempt.person or attempt.dancer or attempt.id].append(attempt)
+    score_of = scorer(scored[-1].lesson)
     for dancer, hers in dancers.items():
         passages[dancer] = [None] * len(sections)
-        for attempt_id, result, counts in _latest_passes(hers, len(sections)):
+        assessed = ((attempt.id, assessment_of(attempt, score_of(attempt))) for attempt in hers)
+        for attempt_id, result, counts in _latest_passes(assessed, len(sections)):
             passages[dancer][result.section] = Passage(attempt_id, result.status, result.score)
             for count in counts:
                 verdicts[count.section, count.beat].append(_verdicts(count, result))
@@ -91,17 +94,17 @@ def heat_map(attempts: Sequence[Attempt]) -> HeatMap | None:
     return HeatMap(list(FAULTS), sections, means, beats, lines, len(scored) - len(current))
 
 
-def _latest_passes(newest_first: Sequence[Attempt], sections: int) -> Iterable[_Pass]:
+def _latest_passes(newest_first: Iterable[tuple[str, Assessment | None]], sections: int) -> Iterable[_Pass]:
     """A loop is stopped in the middle of a round, so a pass that was cut short counts only if none is whole."""
     whole: dict[int, _Pass] = {}
     cut_short: dict[int, _Pass] = {}
-    for attempt in newest_first:
-        if len(whole) == sections:
-            break
-        for result, counts in _last_passes(assessment) if (assessment := load_assessment(attempt.id)) else ():
+    for attempt, assessment in newest_first:
+        for result, counts in _last_passes(assessment) if assessment else ():
             if result.status != "unseen":
                 lacking = result.end - result.start - sum(count.end - count.start for count in counts)
-                (whole if lacking < _SLACK else cut_short).setdefault(result.section, (attempt.id, result, counts))
+                (whole if lacking < _SLACK else cut_short).setdefault(result.section, (attempt, result, counts))
+        if len(whole) == sections:
+            break
     return (cut_short | whole).values()
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import groupby
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from vr_bridge.coach.feedback import in_round_figures
 from vr_bridge.serve.desk.heat import OFF_BEAT_MS, HeatMap, heat_map
 from vr_bridge.serve.desk.records import Choice, Row, rows_of
 from vr_bridge.store.attempts import Attempt, load_assessment
@@ -24,9 +25,10 @@ th, .good, .warn, .bad { overflow-wrap: normal }
 .heat { table-layout: fixed; border-collapse: separate; border-spacing: 2px; margin-bottom: .6rem; font-size: .8rem }
 .heat :is(th, td) { height: 1.4rem; padding: 0; border: 0; border-radius: 3px; overflow: hidden; white-space: nowrap }
 .heat th:first-child { width: 5rem } .heat [colspan] { padding-left: .3rem; border-left: 1px solid #9a9db8 }
+.counts td { font-size: .7rem; text-align: center }
 article { margin-top: 1.2rem; padding: 1rem 1.2rem; border: 1px solid #d5d7e6; border-radius: .8rem }
 article { break-inside: avoid } article td:not(:last-child) { white-space: nowrap; padding-right: 1rem }
-article td:last-child { width: 100% }
+article td:last-child { width: 100% } article td:nth-child(2):not(:last-child) { min-width: 9rem; white-space: normal }
 article svg { float: right; width: 13rem } ul { margin: .4rem 0 .8rem; padding-left: 1.2rem }
 .good, .warn, .bad { font-weight: 700 } .good { color: #15803d } .warn { color: #a16207 } .bad { color: #c81e3a }
 """
@@ -50,7 +52,7 @@ def write_report(choice: Choice) -> str:
         lessons[attempt.lesson].append(attempt)
     for danced in lessons.values():
         _add_lesson(body, danced, alone=bool(choice.person))
-    _add(body, "p", "Scores run from 0 to 100. A dash means that the camera could not see enough.", "quiet")
+    _add(body, "p", "Scores run from 0 to 100. A dash means that too little was seen or danced to tell.", "quiet")
     return "<!doctype html>\n" + tostring(page, "unicode", method="html")
 
 
@@ -98,6 +100,10 @@ def _add_heat(body: Element, heat: HeatMap, alone: bool) -> None:
                 if (share := beat.missed[index]) is not None:
                     cell.set("style", f"background: color-mix(in srgb, #e5364f {share:.0%}, #eceef6)")
                     cell.set("title", f"Count {beat.count}: {share:.0%}")
+        numbers = _add(table, "tr", kind="counts quiet")
+        _add(numbers, "th", "Count")
+        for beat in beats:
+            _add(numbers, "td", str(beat.count))
 
 
 def _add_dancer(article: Element, name: str, rows: Sequence[Row]) -> None:
@@ -117,9 +123,8 @@ def _add_dancer(article: Element, name: str, rows: Sequence[Row]) -> None:
     table = _add_table(article, "When", "Danced", "Score", "Shape", "Timing", "", "Mark", "Note")
     for row in _worth_listing(rows):
         when = f"{datetime.fromtimestamp(row.date):%d %b %H:%M}"
-        danced = ("Whole" if row.section < 0 else f"Section {row.section + 1}") + (
-            f" at {row.speed:.0%}" * (row.speed != 1)
-        )
+        danced = (row.passage or "Whole") + f" at {row.speed:.0%}" * (row.speed != 1)
+        danced += f" ({row.ending})" * (row.ending != "finished")
         mark = "" if row.mark is None else f"{row.mark:.0f}"
         _add_row(table, when, danced, row.score, row.shape, row.timing, _late(row.late_ms), mark, row.note)
 
@@ -137,7 +142,7 @@ def _worth_listing(rows: Sequence[Row]) -> Iterator[Row]:
 def _late(ms: float | None) -> str:
     if ms is None:
         return ""
-    return "On time" if abs(ms) < 40 else f"{round(abs(ms), -1):.0f} ms {'late' if ms > 0 else 'early'}"
+    return "On time" if abs(ms) < 40 else f"{in_round_figures(ms)} {'late' if ms > 0 else 'early'}"
 
 
 def _add_table(parent: Element, *headings: str) -> Element:

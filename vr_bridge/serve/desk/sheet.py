@@ -26,10 +26,10 @@ def write_sheet(choice: Choice) -> str:
         cells = {column: getattr(row, column, None) for column in COLUMNS}
         date = f"{datetime.fromtimestamp(row.date):%Y-%m-%d %H:%M:%S}"
         cells |= {"date": date, "dancer": row.name, "lesson": row.title, "attempt": f"id-{row.id}"}
+        cells["passage"] = row.passage or "whole"
         if assessment := load_assessment(row.id):
-            passages = (section.name for section in assessment.sections if section.section == row.section)
             cells |= {column: " / ".join(getattr(assessment, column)) for column in _LISTS}
-            cells |= {"passage": next(passages, "whole"), "seen": assessment.seen}
+            cells["seen"] = assessment.seen
             cells["feedback"] = " ".join(remark.text for remark in assessment.feedback)
         sheet.writerow({column: _cell(value) for column, value in cells.items()})
     return text.getvalue()

@@ -119,6 +119,7 @@ export interface Mobility {
 export interface Model {
   name: string;
   date: number;
+  labels: string[];
 }
 
 /** Move */
@@ -141,12 +142,14 @@ export interface Notation {
 export interface Row {
   id: string;
   date: number;
+  dancer: string;
   person: string;
   name: string;
   guess: string;
   lesson: string;
   title: string;
   section: number;
+  passage: string;
   speed: number;
   level: string;
   ending: "finished" | "interrupted" | "stopped";

@@ -10,7 +10,7 @@ import { ClassView } from "./live/class";
 import { playMusic, signal } from "./live/sound";
 import { Empty } from "./parts/controls";
 import { useFetched } from "./parts/fetched";
-import { JobTray, watchJobs } from "./parts/jobs";
+import { dismissRead, JobTray, watchJobs } from "./parts/jobs";
 import { AttemptView } from "./review/attempt";
 import { ReviewView } from "./review/class";
 import { DancersView, DancerView } from "./review/dancers";
@@ -88,12 +88,12 @@ function Desk() {
   );
 }
 
-/** A popover, shown anew with each toast, so that it comes above any open dialog. */
+/** A popover, shown anew with each toast, so that it comes above any open dialog. Safari 16 leaves it below. */
 function Toasts() {
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    element.current?.togglePopover(false);
-    element.current?.togglePopover(true);
+    element.current?.togglePopover?.(false);
+    element.current?.togglePopover?.(true);
   }, [desk.toasts]);
   return (
     <div ref={element} class="toasts" role="status" popover="manual">
@@ -124,6 +124,7 @@ desk.hear = (message) => {
   if ((message.type === "teaching" || message.type === "recording") && message.phase === "recording") signal();
 };
 addEventListener("hashchange", () => {
+  dismissRead();
   desk.draw();
   scrollTo(0, 0);
 });

@@ -1,4 +1,4 @@
-/** Times as the desk says them. */
+/** Times and titles as the desk says them. */
 
 const ON_TIME = 40; // ms; the camera cannot tell less
 
@@ -13,7 +13,17 @@ export const countOf = (beat: number): number => (((beat % 8) + 8) % 8) + 1;
 
 export function lateness(ms: number | null | undefined): string {
   if (ms == null) return "";
-  return Math.abs(ms) < ON_TIME ? "On time" : `${10 * Math.round(Math.abs(ms) / 10)} ms ${ms > 0 ? "late" : "early"}`;
+  if (Math.abs(ms) < ON_TIME) return "On time";
+  const tens = Math.round(Math.abs(ms) / 10);
+  const span = tens < 100 ? `${10 * tens} ms` : `${(Math.round(Math.abs(ms) / 100) / 10).toFixed(1)} s`;
+  return `${span} ${ms > 0 ? "late" : "early"}`;
+}
+
+/** Lessons' names and titles, to choose from. Two with one title are told apart by their names. */
+export function distinct(titles: [string, string][]): [string, string][] {
+  const counts = new Map<string, number>();
+  for (const [, title] of titles) counts.set(title, (counts.get(title) ?? 0) + 1);
+  return titles.map(([name, title]) => [name, counts.get(title) === 1 ? title : `${title} (${name})`]);
 }
 
 const moments = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });

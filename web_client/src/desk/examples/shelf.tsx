@@ -12,6 +12,7 @@ import { clock, moment } from "../words";
 
 export function ExamplesView() {
   const { data: rows, problem } = useFetched<Row[]>("/api/examples");
+  const { data: models = [] } = useFetched<Model[]>("/api/models");
   const [adding, add] = useState<"" | "record" | "import">("");
   const { shown, more } = usePaged(rows ?? []);
   if (!rows) return <Awaited problem={problem} />;
@@ -42,8 +43,8 @@ export function ExamplesView() {
           </Empty>
         )}
         <aside class="stack">
-          <Train counts={counts} />
-          <Models />
+          <Train counts={counts} models={models} />
+          <Models models={models} />
         </aside>
       </div>
       {adding === "record" && <RecordTakes onClose={() => add("")} />}
@@ -55,7 +56,10 @@ export function ExamplesView() {
 function Take({ row }: { row: Row }) {
   return (
     <tr>
-      <td title={row.note}>{moment(row.date)}</td>
+      <td title={row.note}>
+        <span class="whole">{moment(row.date)}</span>
+        <p class="quiet clipped">{row.note}</p>
+      </td>
       <td>{clock(row.duration + 0.5)}</td>
       <td>
         <Filing row={row} />
@@ -124,10 +128,14 @@ function ImportTakes({ onClose }: { onClose(): void }) {
   );
 }
 
-function Train({ counts }: { counts: Map<string, number> }) {
+function Train({ counts, models }: { counts: Map<string, number>; models: Model[] }) {
   const [grading, setGrading] = useState(true);
-  const [skipped, skip] = useState<string[]>([]);
-  const labels = [...counts].filter(([label, count]) => count > 1 && !skipped.includes(label)).map(([label]) => label);
+  const [ticks, tick] = useState(new Map<string, boolean>());
+  // A grader's "correct" is no step to name, and a step is no grade.
+  const ofOtherKind = models.filter(({ name }) => Boolean(name) !== grading).flatMap((model) => model.labels);
+  const labels = [...counts]
+    .filter(([label, count]) => count > 1 && (ticks.get(label) ?? !ofOtherKind.includes(label)))
+    .map(([label]) => label);
   const train = (fields: FormData) => startJob("/api/models", { labels, grader: `${fields.get("name") ?? ""}`.trim() });
   return (
     <Panel title="Train">
@@ -138,11 +146,14 @@ function Train({ counts }: { counts: Map<string, number> }) {
           [true, "A grader"],
           [false, "Names of moves"],
         ]}
-        onChange={setGrading}
+        onChange={(grading) => {
+          setGrading(grading);
+          tick(new Map());
+        }}
       />
       <p class="quiet">
         {grading
-          ? "Sorts takes of one exercise by your labels, and says which body parts told."
+          ? "Sorts takes of one exercise by your labels, and says which body parts told. Give each exercise labels of its own."
           : "Names your steps as they are danced, and in a take's timeline. It replaces the earlier moves."}
       </p>
       <Form onSubmit={train}>
@@ -153,9 +164,7 @@ function Train({ counts }: { counts: Map<string, number> }) {
                 type="checkbox"
                 disabled={count < 2}
                 checked={labels.includes(label)}
-                onChange={(event) =>
-                  skip(event.currentTarget.checked ? skipped.filter((each) => each !== label) : [...skipped, label])
-                }
+                onChange={(event) => tick(new Map(ticks).set(label, event.currentTarget.checked))}
               />
               {label} <span class="quiet end">{count}</span>
             </label>
@@ -169,14 +178,13 @@ function Train({ counts }: { counts: Map<string, number> }) {
         <button type="submit" class="button primary" disabled={labels.length < 2}>
           Train
         </button>
-        {labels.length < 2 && <p class="quiet">It takes two labels with two takes each. Ten each is better.</p>}
+        {labels.length < 2 && <p class="quiet">Tick two labels with two takes each. Ten each is better.</p>}
       </Form>
     </Panel>
   );
 }
 
-function Models() {
-  const { data: models = [] } = useFetched<Model[]>("/api/models");
+function Models({ models }: { models: Model[] }) {
   if (!models.length) return null;
   return (
     <Panel title="Trained" about="Open any take or attempt to see its grade and its moves.">

@@ -1,14 +1,14 @@
 /** One dancer, live. */
 
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { BAD } from "../../palette";
 import { spoken } from "../../words";
 import { FigureCanvas } from "../figure/canvas";
 import { ENDS, SKIN, type Sketch, UNSEEN } from "../figure/sketch";
-import { Entry, Score } from "../parts/controls";
+import { Button, Dialog, Entry, Score } from "../parts/controls";
 import { address, ask, link, studio } from "../session";
 import { lateness } from "../words";
-import { type Body, nameOf } from "./studio";
+import { type Body, nameOf, placeOf } from "./studio";
 
 const GESTURE_SHOWN = 8; // s
 export const CROWD = 8; // with more dancers than this, cards are small, and figures move 15 times a second
@@ -42,14 +42,7 @@ export function Card({ body, onOpen }: { body: Body; onOpen(): void }) {
     <article class="card" aria-label={nameOf(body)} style={{ "--own": body.colour }}>
       <header>
         <b title="Her number in the camera picture">{body.number}</b>
-        <Entry
-          label="Name"
-          value={identity?.name ?? ""}
-          placeholder="Her name…"
-          list="names"
-          maxLength={40}
-          onChange={(name) => ask({ type: "name_dancer", dancer: body.id, name })}
-        />
+        <Name body={body} />
         <button type="button" aria-label="Settings and message" title="Settings and message" onClick={onOpen}>
           •••
         </button>
@@ -81,7 +74,7 @@ export function Card({ body, onOpen }: { body: Body; onOpen(): void }) {
       <footer>
         <span class={`lamp ${lost ? "bad" : status?.text ? "warn" : "good"}`}>{health(body)}</span>
         <span class={`lamp ${headsetTone}`}>{headset}</span>
-        <span class="quiet">{activity(body)}</span>
+        <span class="quiet">{[activity(body), body.station].filter(Boolean).join(" · ")}</span>
       </footer>
       {identity?.doubtful && identity.name && (
         <button
@@ -93,6 +86,42 @@ export function Card({ body, onOpen }: { body: Body; onOpen(): void }) {
         </button>
       )}
     </article>
+  );
+}
+
+/** A name leaves the card that had it, so it asks first if that dancer is in plain view. */
+function Name({ body }: { body: Body }) {
+  const [clash, setClash] = useState<{ name: string; other: Body }>();
+  const give = (name: string) => ask({ type: "name_dancer", dancer: body.id, name });
+  const check = (name: string) => {
+    const has = ({ identity, status }: Body) =>
+      identity?.name.toLowerCase() === name.toLowerCase() && !identity.doubtful && status?.tracking !== "lost";
+    const other = name && studio.inOrder().find((each) => each !== body && has(each));
+    return other ? setClash({ name: nameOf(other), other }) : give(name);
+  };
+  const close = () => setClash(undefined);
+  return (
+    <>
+      <Entry
+        label="Name"
+        value={body.identity?.name ?? ""}
+        placeholder="Her name…"
+        list="names"
+        maxLength={40}
+        onChange={check}
+      />
+      {clash && (
+        <Dialog title={`Dancer ${placeOf(clash.other)} is ${clash.name} already`} onClose={close}>
+          <p>One name is one dancer. If this is another {clash.name}, add something to her name, such as an initial.</p>
+          <div class="row end">
+            <Button onClick={close}>Use another name</Button>
+            <Button kind="primary" onClick={() => give(clash.name).then(close)}>
+              Move the name here
+            </Button>
+          </div>
+        </Dialog>
+      )}
+    </>
   );
 }
 

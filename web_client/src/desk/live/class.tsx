@@ -12,7 +12,7 @@ import { Transport } from "./transport";
 
 export function ClassView() {
   const [opened, open] = useState("");
-  const bodies = [...studio.bodies.values()];
+  const bodies = studio.inOrder();
   const body = studio.bodies.get(opened);
   return (
     <>

@@ -10,6 +10,8 @@ export interface Body {
   id: string;
   /** The end of her id, which the camera picture shows over her head. */
   number: string;
+  /** The server whose camera sees her, in a class of several. Each numbers its own dancers. */
+  station?: string;
   colour: string;
   pose?: wire.Pose;
   status?: wire.Status;
@@ -23,7 +25,9 @@ export interface Body {
   gestures: (wire.Gesture | wire.Move)[];
 }
 
-export const nameOf = (body: Body): string => body.identity?.name || `Dancer ${body.number}`;
+export const numberOf = (id: string): string => id.slice(id.lastIndexOf("-") + 1);
+export const placeOf = ({ number, station }: Body): string => (station ? `${number} at ${station}` : number);
+export const nameOf = (body: Body): string => body.identity?.name || `Dancer ${placeOf(body)}`;
 
 export class Studio {
   readonly bodies = new Map<string, Body>();
@@ -42,7 +46,7 @@ export class Studio {
     if (message.type === "hello" && !message.resumed) this.clear();
     if (message.type === "hello" || message.type === "scene") this.scene = message.scene;
     else if (message.type === "classroom") this.classroom = message;
-    else if (message.type === "attendance") this.attendance = message;
+    else if (message.type === "attendance") this.attend(message);
     else if (message.type === "recording") this.recording = message;
     else if (message.type === "teaching") this.teaching = message;
     else if (message.type === "notice") this.notices.set(message.topic, message.text);
@@ -50,6 +54,12 @@ export class Studio {
     else if (message.type === "playback") this.play(message, [...this.bodies.values()]);
     else if (message.type === "clap_along") this.clapAlong = message;
     return true;
+  }
+
+  /** By station and number, so that every desk shows them alike. */
+  inOrder(): Body[] {
+    const byStation = (a: Body, b: Body) => (a.station ?? "").localeCompare(b.station ?? "");
+    return [...this.bodies.values()].sort((a, b) => byStation(a, b) || Number(a.number) - Number(b.number));
   }
 
   stateOf(body: Body): string {
@@ -66,6 +76,16 @@ export class Studio {
     this.notices.clear();
     this.arrivals = 0;
     this.playback = this.clapAlong = this.recording = this.teaching = undefined;
+  }
+
+  private attend(attendance: wire.Attendance): void {
+    this.attendance = attendance;
+    for (const body of this.bodies.values()) body.station = this.stationOf(body.id) ?? body.station;
+  }
+
+  private stationOf(id: string): string | undefined {
+    const stations = this.attendance?.stations ?? [];
+    return stations.length > 1 ? stations.find(({ run }) => id.startsWith(`${run}-`))?.name : undefined;
   }
 
   private follow(message: wire.FromServer): boolean {
@@ -116,7 +136,8 @@ export class Studio {
   private welcome(id: string): Body {
     const body = {
       id,
-      number: id.slice(id.lastIndexOf("-") + 1),
+      number: numberOf(id),
+      station: this.stationOf(id),
       colour: COLOURS[this.arrivals % COLOURS.length],
       gestures: [],
     };

@@ -5,7 +5,7 @@ import type { LessonInfo, Playback } from "../../protocol";
 import { percent } from "../../words";
 import { Button, Choice, Switch } from "../parts/controls";
 import { address, ask, link, studio } from "../session";
-import { clock } from "../words";
+import { clock, distinct } from "../words";
 
 const SPEEDS = [0.5, 0.6, 0.75, 0.9, 1, 1.25];
 
@@ -21,7 +21,7 @@ export function Transport() {
         <Choice
           label="Lesson"
           value={lesson?.name ?? ""}
-          options={[["", "None: free dance"], ...lessons.map((each) => [each.name, each.title] as const)]}
+          options={[["", "None: free dance"], ...distinct(lessons.map((each) => [each.name, each.title]))]}
           onChange={(lesson) => ask({ type: "choose_lesson", lesson })}
         />
         {lesson && playback && (
@@ -52,7 +52,9 @@ export function Transport() {
           <Button kind="primary" disabled={phase === "playing"} onClick={() => ask({ type: "play" })}>
             {phase === "paused" ? "Go on" : "Start"}
           </Button>
-          <Button onClick={() => ask({ type: "pause" })}>Pause all</Button>
+          <Button disabled={phase === "paused"} onClick={() => ask({ type: "pause" })}>
+            Pause all
+          </Button>
           {(phase === "playing" || phase === "paused") && (
             <Button title="Ends the attempt, and scores it" onClick={() => ask({ type: "stop" })}>
               Stop

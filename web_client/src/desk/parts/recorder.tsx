@@ -13,7 +13,7 @@ const COUNTDOWN = 5; // s, to walk from the keyboard to her place
 /** The dancer whom the instructor has picked, or else the first in view; and the control that picks. */
 export function useBody() {
   const [picked, pick] = useState("");
-  const bodies = [...studio.bodies.values()];
+  const bodies = studio.inOrder();
   const body: Body | undefined = studio.bodies.get(picked) ?? bodies[0];
   const options = bodies.map((each) => [each.id, nameOf(each)] as const);
   return {

@@ -27,7 +27,7 @@ export function AttemptView({ id }: { id: string }) {
 }
 
 function Attempt({ row, assessment: fetched, clips }: Review & { clips: Clips }) {
-  const [assessment] = useState(fetched); // it never changes, and much is worked out from it
+  const [assessment] = useState(fetched); // only its scores change, with her marks, and much is worked out from it
   const [tab, setTab] = useState(assessment ? "sections" : "mobility");
   const [making, make] = useState(false);
   const sections = assessment?.sections ?? [];
@@ -80,7 +80,7 @@ function Attempt({ row, assessment: fetched, clips }: Review & { clips: Clips })
           </a>
         ))}
       </div>
-      {tab === "sections" && assessment && <Sections assessment={assessment} playhead={playhead} />}
+      {tab === "sections" && fetched && <Sections assessment={fetched} playhead={playhead} />}
       {tab === "mobility" && <TakeMobility id={row.id} />}
       {tab === "transcript" && <TranscriptPanel id={row.id} clip={clips.dancer} playhead={playhead} />}
       {tab === "grade" && <GradePanel id={row.id} />}

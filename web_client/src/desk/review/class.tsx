@@ -2,12 +2,13 @@
 
 import { useState } from "preact/hooks";
 import type { HeatMap, Row } from "../bodies";
+import { numberOf } from "../live/studio";
 import { Choice, Empty, Entry, Field, Heading, Panel, Score } from "../parts/controls";
 import { Awaited, pathTo, useFetched } from "../parts/fetched";
 import { address, go, studio } from "../session";
-import { day, moment } from "../words";
+import { day, distinct, moment } from "../words";
 import { Heat } from "./heat";
-import { AttemptTable, Filing, revise, usePaged } from "./table";
+import { AttemptTable, Filing, passageOf, revise, usePaged } from "./table";
 
 const ALL_TIME = 0;
 
@@ -47,7 +48,12 @@ export function ReviewView({ lesson: asked }: { lesson?: string }) {
     <>
       <Heading title="Review">
         {lesson && (
-          <Choice label="Lesson" value={lesson} options={[...titles]} onChange={(name) => go("review", name)} />
+          <Choice
+            label="Lesson"
+            value={lesson}
+            options={distinct([...titles])}
+            onChange={(name) => go("review", name)}
+          />
         )}
         {days.length > 0 && (
           <>
@@ -100,7 +106,11 @@ function Unfiled({ rows }: { rows: Row[] }) {
       {shown.map((row) => (
         <div key={row.id} class="row">
           <Score value={row.score} />
-          <span>{moment(row.date)}</span>
+          <span>
+            {[row.dancer && `Dancer ${numberOf(row.dancer)}`, moment(row.date), passageOf(row)]
+              .filter(Boolean)
+              .join(" · ")}
+          </span>
           <a href={address("attempts", row.id)}>Replay</a>
           <div class="end">
             <Filing row={row} />

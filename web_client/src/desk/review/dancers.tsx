@@ -11,7 +11,7 @@ import { Chart, Sparkline } from "../parts/chart";
 import { Button, Choice, Destroy, Dialog, Empty, Entry, Field, Heading, Panel, Score } from "../parts/controls";
 import { Awaited, pathTo, useFetched } from "../parts/fetched";
 import { address, attempt, change, go, outdate } from "../session";
-import { day, moment } from "../words";
+import { day, distinct, moment } from "../words";
 import { Reports } from "./class";
 import { AttemptTable, passageOf } from "./table";
 
@@ -61,7 +61,7 @@ export function DancerView({ id }: { id: string }) {
   if (!pupils.data || !pupil || !all) return <Awaited problem={pupils.problem ?? problem} />;
 
   const danced = all.filter((row) => row.lesson);
-  const lesson = picked ?? all.at(-1)?.lesson ?? "";
+  const lesson = picked ?? danced.at(-1)?.lesson ?? "";
   const rows = all.filter((row) => row.lesson === lesson);
   const titles = new Map(all.map((row) => [row.lesson, row.title || "Takes with no lesson"]));
   const path = pathTo(["dancers", id]);
@@ -81,7 +81,9 @@ export function DancerView({ id }: { id: string }) {
       <div class="beside broad">
         <Panel
           title="Progress"
-          tools={all.length > 0 && <Choice label="Lesson" value={lesson} options={[...titles]} onChange={pick} />}
+          tools={
+            all.length > 0 && <Choice label="Lesson" value={lesson} options={distinct([...titles])} onChange={pick} />
+          }
         >
           {lesson ? <Progress rows={rows} /> : <p class="quiet">Scores come with a lesson.</p>}
         </Panel>

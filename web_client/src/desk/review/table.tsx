@@ -12,9 +12,8 @@ const PAGE = 25;
 
 export const revise = (row: Row, changes: Partial<Row>) => change("PATCH", pathTo(["attempts", row.id]), changes);
 
-export function passageOf({ section, speed, ending }: Row): string {
-  const passage = section < 0 ? "Whole lesson" : `Section ${section + 1}`;
-  return [passage, speed !== 1 && `at ${percent(speed)}`, ending !== "finished" && `(${ending})`]
+export function passageOf({ passage, speed, ending }: Row): string {
+  return [passage || "Whole lesson", speed !== 1 && `at ${percent(speed)}`, ending !== "finished" && `(${ending})`]
     .filter(Boolean)
     .join(" ");
 }

@@ -10,6 +10,9 @@ import { address, link } from "../session";
 
 const PICTURE_MS = 200;
 
+/** A replayed take has none, and a camera has none until its first frame. */
+const hasPictures = (camera: CameraReport) => camera.size[0] > 0;
+
 export function Cameras({ brief }: { brief?: boolean }) {
   const { data: cameras = [] } = useFetched<CameraReport[]>("/api/cameras", { every: 1000, edition: 0 });
   const [shown, show] = useState(localStorage.picture !== "off");
@@ -17,7 +20,7 @@ export function Cameras({ brief }: { brief?: boolean }) {
     localStorage.picture = on ? "on" : "off";
     show(on);
   };
-  const tools = (
+  const tools = cameras.some(hasPictures) && (
     <Switch on={shown} onChange={toggle}>
       Picture
     </Switch>
@@ -26,11 +29,12 @@ export function Cameras({ brief }: { brief?: boolean }) {
     <Panel title={cameras.length > 1 ? "Cameras" : "Camera"} tools={tools}>
       {cameras.map((camera) => (
         <div key={camera.number} class={brief ? "stack tight" : "columns"}>
-          {shown && <Picture number={camera.number} />}
+          {shown && hasPictures(camera) && <Picture number={camera.number} />}
           <div class="stack tight">
             {camera.trouble && <p class="warn">{camera.trouble}</p>}
             {brief ? (
               <a class="quiet" href={address("devices")}>
+                {cameras.length > 1 && `${camera.name} · `}
                 {Math.round(camera.stages.at(-1)?.fps ?? camera.fps)} fps · {Math.round(camera.delay_ms)} ms delay
               </a>
             ) : (
@@ -55,7 +59,7 @@ function Stages({ camera }: { camera: CameraReport }) {
   return (
     <>
       <h3>
-        {spoken(camera.name)} <span class="quiet">{camera.size.join(" × ")}</span>
+        {spoken(camera.name)} <span class="quiet">{hasPictures(camera) && camera.size.join(" × ")}</span>
       </h3>
       <Table headings={["Stage", "Frames a second", "Milliseconds"]}>
         {camera.stages.map(({ name, fps, ms }) => line(spoken(name), fps, ms))}
