@@ -70,7 +70,7 @@ def test_nor_can_a_name_in_a_logged_warning(bridge, capfd):
 
 
 def test_a_progress_bar_shows_its_task_as_typed_and_leaves_results_on_standard_output(capsys, monkeypatch):
-    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
     with progress("[/red].mp4") as report:
         report(1, 4)

@@ -1,9 +1,11 @@
 """Identities and health from exact keypoints, with no picture: motion alone."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
-from vr_bridge.detect.figure import Figure
+from vr_bridge.detect.figure import Figure, Reading
 from vr_bridge.detect.imported import follow_keypoints
 from vr_bridge.detect.roster import Roster
 from vr_bridge.errors import BridgeError
@@ -27,7 +29,7 @@ def test_the_evident_dancer_is_chosen(figure):
 
 
 def test_a_large_shape_that_only_passes_for_a_person_loses_to_a_small_real_one(figure):
-    shape, real = Figure.of(figure(0), presence=0.93), Figure.of(figure(0, 2, -1.5))
+    shape, real = Figure.of(figure(0), Reading(0.93, Mock(), Mock(), Mock())), Figure.of(figure(0, 2, -1.5))
     assert Roster().step(0, [shape, real])[0].keypoints is real.keypoints
 
 

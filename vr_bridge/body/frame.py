@@ -1,7 +1,6 @@
 """One picture, kept as its source made it. Only the part that somebody looks at is turned, scaled and converted."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -48,7 +47,7 @@ class Frame:
         """From a uint8 array [height, width, 3] in OpenCV's order of colours."""
         return cls(time, (_checked(picture),), _REVERSED, mirrored=mirrored)
 
-    @cached_property
+    @property
     def size(self) -> tuple[int, int]:
         """Width and height."""
         height, width = self.planes[0].shape[:2]
@@ -62,7 +61,9 @@ class Frame:
         """
         import cv2
 
-        stored = self._to_stored @ np.vstack([placement, (0, 0, 1)])
+        turned = _UNTURN[self.turns % 4] @ _UNMIRROR if self.mirrored else _UNTURN[self.turns % 4]
+        stored = turned[:2, :2] / self.size @ placement
+        stored[:, 2] += turned[:2, 2]
         first, *chroma = self.planes
         picture = _sample(first, stored, size)
         if chroma:
@@ -73,12 +74,6 @@ class Frame:
     def rgb(self, size: tuple[int, int] | None = None) -> Image:
         """The whole picture as a new array [height, width, 3], at its own size or another."""
         return self.crop(np.diag([*self.size, 0.0])[:2], size or self.size)
-
-    @cached_property
-    def _to_stored(self) -> Floats:
-        turned = _UNTURN[self.turns % 4] @ _UNMIRROR if self.mirrored else _UNTURN[self.turns % 4]
-        matrix: Floats = turned[:2] / (*self.size, 1)
-        return matrix
 
 
 def _checked(picture: Image | None) -> Image:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from vr_bridge.body.landmarks import Landmark, landmark_pair
 from vr_bridge.body.stream import Keypoints
 from vr_bridge.detect.appearance import Appearance
 from vr_bridge.detect.region import Region
+from vr_bridge.detect.window import Extent
 
 _LEVELS = np.array([landmark_pair(part) for part in ("Ear", "Shoulder", "Hip")])
 _DROPS = np.array([0.0, 0.2, 0.7])  # m from the ears down to each level
@@ -27,23 +29,24 @@ def pixels_per_metre(keypoints: Keypoints) -> float:
     return float(max(second or first, 1.0))
 
 
+class Reading(NamedTuple):
+    """What a picture tells of her, beyond her keypoints."""
+
+    presence: float  # how sure the landmark network is that somebody is there
+    appearance: Appearance
+    extent: Extent
+    region: Region  # where to read her next
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Figure:
     keypoints: Keypoints
     spine: Floats  # [3, 2] pixels: between the ears, the shoulders and the hips
     scale: float  # pixels a metre
-    appearance: Appearance | None  # these two only where there was a picture
-    region: Region | None
-    presence: float  # how sure the landmark network is that somebody is there
+    reading: Reading | None  # only where there was a picture
 
     @classmethod
-    def of(
-        cls,
-        keypoints: Keypoints,
-        appearance: Appearance | None = None,
-        region: Region | None = None,
-        presence: float = 1.0,
-    ) -> "Figure":
+    def of(cls, keypoints: Keypoints, reading: Reading | None = None) -> "Figure":
         known, scale = keypoints.visibility > 0, pixels_per_metre(keypoints)
         if known.all():
             spine = keypoints.points[_LEVELS].sum(1) / 2
@@ -54,7 +57,7 @@ class Figure:
             anchor = 1 if 1 in levels else max(levels)
             upright = levels[anchor] + np.outer(_DROPS - _DROPS[anchor], (0, scale))
             spine = np.array([levels.get(at, upright[at]) for at in range(3)])
-        return cls(keypoints, spine, scale, appearance, region, presence)
+        return cls(keypoints, spine, scale, reading)
 
     @property
     def centre(self) -> Floats:
@@ -64,7 +67,7 @@ class Figure:
     @property
     def is_plain(self) -> bool:
         """Real people mostly are. A shape that only passes for one is seldom so for two frames together."""
-        return self.presence > 0.95
+        return self.reading is None or self.reading.presence > 0.95
 
     @property
     def prominence(self) -> float:
@@ -76,7 +79,7 @@ class Figure:
         given = float((self.keypoints.visibility[Landmark.LeftShoulder :] > 0).mean())
         left, right = (self.keypoints.points[_LEVELS[1], 0] * self.keypoints.visibility[_LEVELS[1]].all()).tolist()
         turned_away = min(max((right - left) / (0.15 * self.scale), 0.0), 1.0)
-        real = min(self.presence / 0.995, 1.0) ** 16
+        real = min(self.reading.presence / 0.995, 1.0) ** 16 if self.reading else 1.0
         return real * size * (1 - 0.7 * aside) * (1 - 0.25 * turned_away) * (0.6 + 0.4 * whole / max(given, 0.1))
 
     def gap(self, other: "Figure") -> float:

@@ -1,21 +1,20 @@
 """Running BlazePose: a person detector for the whole picture, and a landmark network for one person's square."""
 
-from dataclasses import replace
-from functools import cache
 from typing import cast
 
 import cv2
 import numpy as np
 
-from vr_bridge.body.arrays import Floats, Image, interpolate, length, smoothstep
+from vr_bridge.body.arrays import Floats, Image, length, smoothstep
 from vr_bridge.body.camera import Lens
 from vr_bridge.body.frame import Frame
 from vr_bridge.body.landmarks import Landmark
 from vr_bridge.body.stream import Keypoints
 from vr_bridge.detect.appearance import Appearance
-from vr_bridge.detect.figure import Figure
+from vr_bridge.detect.figure import Figure, Reading
+from vr_bridge.detect.heatmaps import refine, sigmoid
 from vr_bridge.detect.region import Region
-from vr_bridge.detect.window import CELLS, WHOLE
+from vr_bridge.detect.window import CELLS, WHOLE, Extent
 from vr_bridge.models.blazepose import BlazePose
 from vr_bridge.models.litert import LiteNetwork
 
@@ -28,11 +27,6 @@ def _anchors(grid: int, each: int) -> Floats:
 _ANCHORS = np.concatenate([_anchors(28, 2), _anchors(14, 2), _anchors(7, 6)])
 _SIDE = 256  # pixels of the landmark network's square
 _CELL = _SIDE // CELLS
-_NEARBY = np.arange(-3, 4)
-
-
-def _sigmoid(logits: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
 class PersonDetector(LiteNetwork):
@@ -44,7 +38,7 @@ class PersonDetector(LiteNetwork):
         boxes, logits = self.run(_brightened(frame.crop(within.placement, (224, 224))))
         hits = np.flatnonzero(logits[:, 0] > -0.5)
         hits = hits[np.argsort(-logits[hits, 0])]
-        scores, boxes = _sigmoid(logits[hits, 0]), boxes[hits].reshape(-1, 6, 2) / 224
+        scores, boxes = sigmoid(logits[hits, 0]), boxes[hits].reshape(-1, 6, 2) / 224
         faces, widths = boxes[:, 0] + _ANCHORS[hits], boxes[:, 1, 0]
         guides = boxes[:, 2:4] + _ANCHORS[hits, None]
         regions, left = [], np.ones(len(hits), bool)
@@ -66,21 +60,21 @@ class LandmarkReader:
         badly, as after a leap, in a better one.
         """
         if self._early and region.window != WHOLE:
-            figure = self._read(frame, region)
-            inside = region.window.holds(region.to_square(figure.keypoints.points))
-            if inside and figure.is_plain and _fits(region, figure) and _is_possible(figure, frame):
+            figure, reading = self._read(frame, region)
+            fits = region.window.holds(reading.extent) and region.is_near(reading.region, 0.1)
+            if fits and figure.is_plain and _is_possible(figure, reading.region):
                 return figure
-        region = replace(region, window=WHOLE)
+        region = region._replace(window=WHOLE)
         for attempts_left in (2, 1, 0):
-            figure = self._read(frame, region)
-            if figure.presence < 0.15 or not _is_possible(figure, frame):
+            figure, reading = self._read(frame, region)
+            if reading.presence < 0.15 or not _is_possible(figure, reading.region):
                 return None
-            if figure.presence >= least_presence and (_fits(region, figure) or not attempts_left):
+            if reading.presence >= least_presence and (region.is_near(reading.region, 0.1) or not attempts_left):
                 return figure
-            region = cast(Region, figure.region)
+            region = reading.region
         return None
 
-    def _read(self, frame: Frame, region: Region) -> Figure:
+    def _read(self, frame: Frame, region: Region) -> tuple[Figure, Reading]:
         left, top, right, bottom = region.window
         size = (right - left) * _CELL, (bottom - top) * _CELL
         picture = frame.crop(region.placement @ region.window.placement, size)
@@ -90,47 +84,25 @@ class LandmarkReader:
             outputs = self._network.run(_brightened(picture))
         marks, presence, heatmaps, world = outputs
         marks = marks.reshape(39, 5)[:35].astype(float)  # 33 landmarks and the two guide points
-        places = _refine(marks[:, :2] / _SIDE, heatmaps)
+        places = refine(marks[:, :2] / _SIDE, heatmaps)
         points = region.to_picture(places)
         # Beyond the edge the network sees streaks, and often reports a limb in them as plainly visible.
         inside = smoothstep(Lens(frame.size).shows(points[:33]), -0.02, 0.01)
-        visibility = np.maximum(_sigmoid(marks[:33, 3]) * inside, 1e-3)
+        visibility = np.maximum(sigmoid(marks[:33, 3]) * inside, 1e-3)
         keypoints = Keypoints(frame.time, frame.size, points[:33], visibility, world[2:99:3].astype(float))
         appearance = Appearance.of(picture, places[:33] * _SIDE - (left * _CELL, top * _CELL), visibility)
-        return Figure.of(keypoints, appearance, region.toward(Region.around(*points[33:])), float(presence[0]))
+        onward = region.toward(Region.around(points[33], points[34]))
+        reading = Reading(float(presence[0]), appearance, Extent.of(places[:33]), onward)
+        return Figure.of(keypoints, reading), reading
 
 
-def _fits(region: Region, figure: Figure) -> bool:
-    return region.is_near(cast(Region, figure.region), 0.1)
-
-
-def _is_possible(figure: Figure, frame: Frame) -> bool:
+def _is_possible(figure: Figure, region: Region) -> bool:
     """A square can run away: shrink onto a detail, or grow along those streaks, with the network sure of it."""
-    assert figure.region is not None
     in_view = np.count_nonzero(figure.keypoints.visibility[Landmark.LeftShoulder :] > 0.3) >= 2
-    return bool(in_view) and 32 < figure.region.side < min(9 * max(frame.size), 5 * figure.scale)
+    return bool(in_view) and 32 < region.side < min(9 * max(figure.keypoints.image_size), 5 * figure.scale)
 
 
 def _brightened(picture: Image) -> Image:
     """The networks do better on a dim picture once it has been turned up."""
     gain = min(200 / max(int(picture[8::16, 8::16].max()), 1), 4.0)
     return cast(Image, cv2.convertScaleAbs(picture, alpha=gain)) if gain > 1 else picture
-
-
-@cache
-def _enlarging(side: int) -> Floats:
-    """[64, side]: the linear interpolation that takes a row of a heatmap to 64 cells."""
-    places = (np.arange(64) + 0.5) * side / 64 - 0.5
-    return interpolate(np.arange(side, dtype=float), np.eye(side), places).astype(np.float32)
-
-
-def _refine(places: Floats, heatmaps: Floats) -> Floats:
-    """Move each place [N, 2] to the centre of the heat in the 7 x 7 of 64 x 64 cells round it, where there is any."""
-    cells = np.floor(places * 64).astype(int)[..., None] + _NEARBY  # [N, 2, 7]
-    real = (cells >= 0) & (cells < 64)
-    blends = _enlarging(len(heatmaps)).take(cells, 0, mode="clip")
-    heat = _sigmoid(blends[:, 1] @ heatmaps.transpose(2, 0, 1)[: len(places)].copy() @ blends[:, 0].mT)
-    heat *= real[:, 1, :, None] & real[:, 0, None]
-    moments = np.stack([np.vecdot(heat.sum(1), cells[:, 0]), np.vecdot(heat.sum(2), cells[:, 1])], 1)
-    centres = moments / (64 * heat.sum((1, 2))[:, None] + 1e-9)
-    return np.where(((heat.max((1, 2)) >= 0.5) & real[..., 3].all(1))[:, None], centres, places)

@@ -14,7 +14,7 @@ from vr_bridge.detect.figure import Figure
 from vr_bridge.detect.flow import PoseFlow
 from vr_bridge.detect.health import LOST_AFTER, Health, HealthWatch
 from vr_bridge.detect.region import Region
-from vr_bridge.detect.window import WHOLE, Window
+from vr_bridge.detect.window import WHOLE
 
 NEW_LOOK = 1.5  # s for which somebody of her size must stand in her place, in other colours, to be her
 _COAST = 0.6  # s for which somebody hidden is taken to keep going
@@ -63,7 +63,7 @@ class Person:
         growth = abs(math.log(figure.scale / self.scale))
         if offset > 0.5 + 3 * absent or growth > 0.55 + 0.5 * absent:
             return None
-        colour = self._wardrobe.difference(figure.appearance) if figure.appearance else 0.0
+        colour = self._wardrobe.difference(figure.reading.appearance) if figure.reading else 0.0
         doubt = colour * (1 + 6 * max(growth - 0.08, 0) / (1 + (absent / 2.5) ** 4))  # one who hides her is also larger
         in_place = growth < 0.17 and (offset < 0.4 or absent < 0.2)
         if doubt > (2.3 if in_place else 1):
@@ -77,7 +77,7 @@ class Person:
         dt, self.figure, self.seen = time - self.seen, figure, time
         self.watched, self.streak = (self.watched + dt, self.streak + dt) if unbroken else (self.watched, 0.0)
         self._keypoints = self._flow.step(figure.keypoints)
-        dark = figure.appearance is not None and figure.appearance.dark
+        dark = figure.reading is not None and figure.reading.appearance.dark
         self._health = self._watch.step(figure.keypoints, dark, dt)
         if doubt <= 1 or not unbroken:
             self._trusted = time
@@ -90,8 +90,8 @@ class Person:
             growing = 1.0 if elapsed > 2.5 else fade(min(elapsed, 0.2), 0.5 if doubt < 0.3 else 1.5)
             self.scale += (figure.scale - self.scale) * growing
         self._sure, self._sure_before = figure, self._sure
-        if figure.appearance and self.has_size(figure.scale):
-            self._wardrobe.learn(figure.appearance, time, doubt)
+        if figure.reading and self.has_size(figure.scale):
+            self._wardrobe.learn(figure.reading.appearance, time, doubt)
         if time - self._earlier.keypoints.time >= 0.4:
             self._take_stock(figure)
 
@@ -122,28 +122,24 @@ class Person:
 
     def region(self, time: float) -> Region | None:
         """Where to look for her."""
-        region = self._sure.region
-        if region is None:
+        now, before = self._sure.reading, self._sure_before.reading
+        if now is None or before is None:
             return None
-        if time - self._sure.keypoints.time < 0.1:
-            return replace(region, window=self._window(region, time))
-        across, down = self._travel(time).tolist()
-        return replace(region, x=region.x + across, y=region.y + down, window=WHOLE)
+        region, dt = now.region, time - self._sure.keypoints.time
+        if dt >= 0.1:
+            across, down = self._travel(time).tolist()
+            return region._replace(x=region.x + across, y=region.y + down, window=WHOLE)
+        if now.presence < 0.995 or math.cos(region.tilt) < 0.82:  # in floor work, or any doubt, a window does harm
+            return region._replace(window=WHOLE)
+        share = dt / max(self._sure.keypoints.time - self._sure_before.keypoints.time, dt)
+        return region._replace(window=region.window.following(now.extent.onward(before.extent, share), dt))
 
     def sighting(self, time: float, confusable: bool = False) -> Sighting:
         assert self.identity is not None
         if self.seen == time:
-            return Sighting(self.identity, self._keypoints, replace(self._health, confusable=confusable))
+            health = replace(self._health, confusable=True) if confusable else self._health
+            return Sighting(self.identity, self._keypoints, health)
         return Sighting(self.identity, None, replace(self._health, lost=time - self.seen >= LOST_AFTER))
-
-    def _window(self, region: Region, time: float) -> Window:
-        """Round her limbs, and where they are heading. In floor work, or any doubt, the network needs to see all."""
-        if self._sure.presence < 0.995 or math.cos(region.tilt) < 0.82:
-            return WHOLE
-        now, before = self._sure.keypoints, self._sure_before.keypoints
-        dt = time - now.time
-        ahead = now.points + (now.points - before.points) * (dt / max(now.time - before.time, dt))
-        return region.window.following(region.to_square(np.concatenate([now.points, ahead])), dt)
 
     def _travel(self, time: float) -> Floats:
         """People keep walking across a room, but come down again from a jump."""

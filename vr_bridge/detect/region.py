@@ -1,7 +1,7 @@
 """The square of a picture that the landmark network is shown."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +9,7 @@ from vr_bridge.body.arrays import Floats
 from vr_bridge.detect.window import WHOLE, Window
 
 
-@dataclass(frozen=True, slots=True)
-class Region:
+class Region(NamedTuple):
     x: float  # pixels; the centre, where the hips are
     y: float
     side: float
@@ -33,11 +32,6 @@ class Region:
         """[..., 2] from 0 to 1 across the square -> pixels."""
         placement = self.placement
         return places @ placement[:, :2].T + placement[:, 2]
-
-    def to_square(self, points: Floats) -> Floats:
-        """The reverse of `to_picture`."""
-        c, s = math.cos(self.tilt) / self.side, math.sin(self.tilt) / self.side
-        return (points - (self.x, self.y)) @ ((c, -s), (s, c)) + 0.5
 
     def is_near(self, other: "Region", share: float) -> bool:
         """Whether the two differ by less than this share of a side in place, and the like in size and tilt."""

@@ -83,7 +83,7 @@ class Roster:
         Size counts only with a picture. Another detector lists everybody, so a real bystander is soon seen apart.
         """
         other_size = person.watched > 0.1 and not any(dancer.has_size(person.scale) for dancer in self.dancers)
-        return person.apart or (other_size and person.figure.region is not None)
+        return person.apart or (other_size and person.figure.reading is not None)
 
     def _meet(self, time: float, figure: Figure) -> None:
         stranger = Person(figure)

@@ -1,7 +1,6 @@
 """Where and when to look for people who are not being followed."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -40,7 +39,7 @@ class Search:
         width, height = frame.size
         whole = Region(width / 2, height / 2, max(width, height))
         tiles = _tiles(width, height)
-        closer = [*tiles, replace(whole, tilt=math.pi / 2), replace(whole, tilt=-math.pi / 2)]
+        closer = [*tiles, whole._replace(tilt=math.pi / 2), whole._replace(tilt=-math.pi / 2)]
         windows = [closer[self._looks // 2 % len(closer)] if self._looks % 2 else whole]
         if not self._looks:
             windows += tiles[:3]

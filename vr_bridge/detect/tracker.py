@@ -79,7 +79,9 @@ class Tracker:
     def _look(self, frame: Frame, known: list[Figure]) -> list[Figure]:
         regions: list[Region] = []
         for region in self._search.look(frame):
-            if not any(region.is_near(other, 0.1) for other in [*regions, *(f.region for f in known if f.region)]):
+            if not any(
+                region.is_near(other, 0.1) for other in [*regions, *(f.reading.region for f in known if f.reading)]
+            ):
                 regions.append(region)
         return self._read_all(frame, [(region, _RETURNING) for region in regions[: self._roster.places + 2]])
 

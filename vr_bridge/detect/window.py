@@ -8,10 +8,32 @@ import numpy as np
 from vr_bridge.body.arrays import Floats
 
 CELLS = 32  # along a side of the square, which is about 2.5 m
-_MARGIN = 2.4  # cells round her landmarks, for her flesh and some background
+_MARGIN = 2.2  # cells round her landmarks, for her flesh and some background
 _SPEED = 15.0  # cells a second that a limb may go beyond where it was heading
-_SLACK = 2.5  # cells by which a side may be too far out before it is moved; a restless window shakes the landmarks
 _NEAREST = 1.5  # cells from a side, within which a landmark may really be beyond it
+_SLACK = 5  # cells by which a window may be too large; a new size costs time, and shakes the landmarks
+
+
+class Extent(NamedTuple):
+    """How far her landmarks reach, in cells of the square in which she was read."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def of(cls, places: Floats) -> "Extent":
+        """From [N, 2], from 0 to 1 across the square."""
+        across, down = (places.T * CELLS).tolist()
+        return cls(min(across), min(down), max(across), max(down))
+
+    def onward(self, before: "Extent", share: float) -> "Extent":
+        """With each side that has moved outward since `before` going on by this share of that."""
+        left, top, right, bottom = ((now - then) * share for now, then in zip(self, before, strict=True))
+        return Extent(
+            self.left + min(left, 0), self.top + min(top, 0), self.right + max(right, 0), self.bottom + max(bottom, 0)
+        )
 
 
 class Window(NamedTuple):
@@ -25,8 +47,21 @@ class Window(NamedTuple):
     @property
     def placement(self) -> Floats:
         """[3, 3]: takes (x, y, 1), from 0 to 1 across the window, to the same across the square."""
-        left, top, right, bottom = (side / CELLS for side in self)
-        return np.array([[right - left, 0, left], [0, bottom - top, top], [0, 0, 1]])
+        left, top, right, bottom = self
+        return np.divide([[right - left, 0, left], [0, bottom - top, top], [0, 0, CELLS]], CELLS)
+
+    def holds(self, extent: Extent) -> bool:
+        """Whether her landmarks keep clear of the sides that hide something."""
+        left, right = _span(extent.left, extent.right, _NEAREST)
+        top, bottom = _span(extent.top, extent.bottom, _NEAREST)
+        return self.left <= left and self.top <= top and right <= self.right and bottom <= self.bottom
+
+    def following(self, extent: Extent, dt: float) -> "Window":
+        """The window for landmarks that are expected to reach this far, `dt` seconds after they were seen."""
+        margin = _MARGIN + _SPEED * dt
+        left, right = _cover(self.left, self.right, *_span(extent.left, extent.right, margin))
+        top, bottom = _cover(self.top, self.bottom, *_span(extent.top, extent.bottom, margin))
+        return Window(left, top, right, bottom)
 
     def spread(self, cells: Floats) -> Floats:
         """Features [rows, columns, N] of the window -> those of a whole square, with more of her background round it.
@@ -35,35 +70,28 @@ class Window(NamedTuple):
         """
         if self == WHOLE:
             return cells
+        rows, columns, _ = cells.shape
+        beside = cells[2:-2, 1 :: columns - 3]
         square = np.empty((CELLS, CELLS, cells.shape[2]), cells.dtype)
-        square[:] = np.rint(cells[2:-2, 1 :: cells.shape[1] - 3].mean((0, 1), np.float32))
+        square[:] = (beside.sum((0, 1)) + len(beside)) // (2 * len(beside))
         left, top, right, bottom = self.left > 0, self.top > 0, self.right < CELLS, self.bottom < CELLS
-        inner = cells[top : len(cells) - bottom, left : cells.shape[1] - right]
+        inner = cells[top : rows - bottom, left : columns - right]
         square[self.top + top : self.bottom - bottom, self.left + left : self.right - right] = inner
         return square
-
-    def holds(self, places: Floats) -> bool:
-        """Whether landmarks [N, 2], from 0 to 1 across the square, keep clear of the sides that hide something."""
-        return all(have >= need for have, need in zip(self._reach, _reach(places, _NEAREST), strict=True))
-
-    def following(self, places: Floats, dt: float) -> "Window":
-        """The window for landmarks that are expected about here, `dt` seconds after they were seen."""
-        wanted = zip(self._reach, _reach(places, _MARGIN + _SPEED * dt), strict=True)
-        left, top, right, bottom = (have if 0 <= have - need <= _SLACK else math.ceil(need) for have, need in wanted)
-        return Window(-left, -top, right, bottom)
-
-    @property
-    def _reach(self) -> tuple[int, int, int, int]:
-        return -self.left, -self.top, self.right, self.bottom
 
 
 WHOLE = Window()
 
 
-def _reach(places: Floats, margin: float) -> list[float]:
-    """How far out the four sides must be, each counted outward. The hips, in the middle, are always inside."""
-    across, down = places.T.tolist()
-    return [
-        *(min(margin - CELLS * min(0.5, *each), 0) for each in (across, down)),
-        *(min(margin + CELLS * max(0.5, *each), CELLS) for each in (across, down)),
-    ]
+def _span(low: float, high: float, margin: float) -> tuple[int, int]:
+    """The cells of the square that cover this stretch with a margin, and the hips in the middle."""
+    return max(math.floor(min(low, CELLS / 2) - margin), 0), min(math.ceil(max(high, CELLS / 2) + margin), CELLS)
+
+
+def _cover(start: int, stop: int, low: int, high: int) -> tuple[int, int]:
+    """The stretch that covers `low` to `high`, and differs least from the present one."""
+    size = stop - start
+    if not 0 <= size - (high - low) <= _SLACK:
+        size, start = min(high - low + 2, CELLS), low - 1
+    start = min(max(start, high - size, 0), low, CELLS - size)
+    return start, start + size

@@ -81,7 +81,7 @@ def reach(
     A centimetre's shortening throws a straight knee six forward, so the hips make way for a straight, planted leg.
     `forward` [2, 3] is where a knee goes when it bends.
     """
-    legs, (thigh, shin) = thighs + shins, length(np.stack([thighs[0], shins[0]]))
+    legs, thigh, shin = thighs + shins, math.hypot(*thighs[0]), math.hypot(*shins[0])
     down = unit(legs)
     straight = smoothstep(length(legs) / (thigh + shin), 0.93, 0.995)
     stiffness = planted[:, None] * (0.05 + straight**2) * down[:, 1:2]
