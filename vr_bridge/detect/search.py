@@ -14,7 +14,7 @@ _THOROUGH = 8  # looks after the last change before that pause applies
 
 
 class Search:
-    """One look costs about as much as following one dancer for two frames, so each covers only a part of the ways
+    """One look costs about as much as following one dancer for a frame, so each covers only a part of the ways
     that somebody can be missed: small in the picture, lying down, or with no face to be seen.
     """
 

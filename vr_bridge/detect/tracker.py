@@ -69,7 +69,7 @@ class Tracker:
         if any(0 < roster.time - dancer.seen < 1.5 for dancer in roster.dancers):
             return 0.1
         if len(here) < roster.places:
-            return 0.5 if here else 0.25
+            return 0.25
         doubted = [dancer.prominence for dancer in here if roster.in_doubt(dancer)]
         if not doubted:
             return 3.0  # only to know the bystanders
