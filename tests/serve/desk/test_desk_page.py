@@ -210,3 +210,15 @@ def test_messages_show_in_a_browser_that_has_no_popovers(keep, routine, lesson, 
     desk.goto(f"{server.url}desk#/attempts/{keep(routine, 'Ana', lesson)}")
     enter(desk.get_by_label("Your mark"), "200")
     expect(desk.get_by_text("A mark is a number from 0 to 100.")).to_be_in_viewport()
+
+
+def test_attempts_that_were_danced_side_by_side_cannot_all_get_one_name(keep, routine, lesson, desk):
+    for dancer in ("run-1", "run-1", "run-1", "run-2"):
+        keep(routine, "", lesson, dancer=dancer)
+    menu(desk, "Review")
+    unfiled = desk.get_by_role("region", name="Whose are these?")
+    expect(unfiled).to_contain_text("Dancer 2")
+    expect(unfiled.get_by_label("All danced by")).to_be_hidden()
+    enter(unfiled.get_by_label("Danced by").first, "Bea")
+    enter(unfiled.get_by_label("All danced by"), "Ana")
+    expect(unfiled).to_be_hidden()

@@ -61,6 +61,7 @@ def test_attempts_from_before_an_edit_stay_out_of_the_heat_map(keep, routine, le
     keep(routine, "Bo", lesson)
     heat = heat_map(Choice(lesson=lesson).attempts())
     assert ([line.name for line in heat.lines], heat.outdated, len(heat.sections)) == (["Bo"], 1, 1)
+    assert "edited since: 1." in write_report(Choice())
 
 
 def test_a_replay_lays_her_on_the_teacher_whichever_way_she_faced(keep, routine, lesson):

@@ -104,6 +104,8 @@ def _add_heat(body: Element, heat: HeatMap, alone: bool) -> None:
         _add(numbers, "th", "Count")
         for beat in beats:
             _add(numbers, "td", str(beat.count))
+    if heat.outdated:
+        _add(body, "p", f"Attempts that are not in the map, as the lesson was edited since: {heat.outdated}.", "quiet")
 
 
 def _add_dancer(article: Element, name: str, rows: Sequence[Row]) -> None:

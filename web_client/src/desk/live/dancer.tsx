@@ -25,6 +25,8 @@ export function Say({ dancer, to }: { dancer: string; to: string }) {
 export function DancerDialog({ body, onClose }: { body: Body; onClose(): void }) {
   const { id: dancer, identity, profile } = body;
   const dancing = studio.stateOf(body) === "dancing";
+  // In the class's lesson she can only sit out and rejoin, and neither means anything until it plays.
+  const waits = !body.playback?.lesson && studio.playback?.lesson && studio.playback.phase !== "playing";
   return (
     <Dialog title={nameOf(body)} onClose={onClose}>
       {identity?.headset === "connected" ? (
@@ -38,9 +40,11 @@ export function DancerDialog({ body, onClose }: { body: Body; onClose(): void })
         <p class="quiet">Type a name on her card to set her level, and to leave limbs out of her score.</p>
       )}
       <div class="row">
-        <Button onClick={() => ask({ type: dancing ? "pause" : "play", dancer })}>
-          {dancing ? "Pause her" : "Let her dance"}
-        </Button>
+        {!waits && (
+          <Button onClick={() => ask({ type: dancing ? "pause" : "play", dancer })}>
+            {dancing ? "Pause her" : "Let her dance"}
+          </Button>
+        )}
         <Button onClick={() => ask({ type: "start_clap_along", dancer }).then(onClose)}>Clap-along</Button>
         {identity?.person && (
           <a class="button" href={address("dancers", identity.person)}>

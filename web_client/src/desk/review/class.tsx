@@ -92,7 +92,9 @@ function Unfiled({ rows }: { rows: Row[] }) {
     for (const row of nameless) if (!(await revise(row, { name }))) break;
   };
   if (!rows.length) return null;
-  const tools = nameless.length > 2 && (
+  const beside = (row: Row, last: Row) => row.dancer !== last.dancer && row.date < last.date + last.duration;
+  const several = nameless.slice(1).some((row, n) => beside(row, nameless[n])); // who danced at the same time
+  const tools = nameless.length > 2 && !several && (
     <Field label={`All ${nameless.length} with no name were`}>
       <Entry label="All danced by" value="" placeholder="Type a name" list="names" maxLength={40} onChange={fileAll} />
     </Field>
