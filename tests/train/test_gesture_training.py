@@ -79,6 +79,28 @@ def test_train_gestures_reports_across_subjects_and_its_network_recognises(bridg
     assert {"bow", "raise_hand"} <= {json.loads(line)["gesture"] for line in found}
 
 
+def test_a_folder_called_none_in_any_case_never_fires_as_a_gesture(bridge, tmp_path, monkeypatch):
+    monkeypatch.setattr(folder, "STEPS", 400)
+    rng, out = np.random.default_rng(0), tmp_path / "mine.onnx"
+    for label, movement in {"bow": ("chores", "bending"), "None": ("throwing", "serve")}.items():
+        for take in range(8):
+            motion = Choreography(rng).add(*movement).take().motion
+            write_joints(tmp_path / "clips" / label / f"s{take // 2}_e{take}.npz", motion)
+    bridge("train", "gestures", tmp_path / "clips", "--out", out, "--quick")
+    clips = sorted((tmp_path / "clips").glob("*/*.npz"))
+    found = bridge("recognize", *clips, "--gestures", out, "--json").out.splitlines()
+    assert {json.loads(line)["gesture"] for line in found} & {"bow", "None"} == {"bow"}
+
+
+def test_a_name_in_another_case_is_the_same_person_and_is_not_tested_on(bridge, tmp_path, monkeypatch, waving):
+    monkeypatch.setattr(folder, "STEPS", 10)
+    for label in ("bow", "serve"):
+        for take, person in enumerate(("Ana", "ana", "Bea")):
+            write_joints(tmp_path / "clips" / label / f"{person}_{take}.npz", waving)
+    report = json.loads(bridge("train", "gestures", tmp_path / "clips", "--out", tmp_path / "a.onnx", "--json").out)
+    assert (report["trained"], report["tested"], np.sum(report["matrix"])) == (["ana"], ["bea"], 2)
+
+
 @pytest.mark.parametrize(("arguments", "message"), [((), "at least two labels"), (("--method", "toa"), "tao")])
 def test_train_gestures_says_what_is_wrong_and_writes_nothing(bridge, tmp_path, arguments, message):
     outcome = bridge("train", "gestures", tmp_path, "--out", tmp_path / "mine.onnx", *arguments)
