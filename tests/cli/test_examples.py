@@ -10,9 +10,11 @@ import pytest
 from vr_bridge.body.motion import Motion
 from vr_bridge.body.skeleton import FLIP, OTHER_SIDE
 from vr_bridge.body.stream import Pose
-from vr_bridge.coach.moves import Move, MoveSpotter, beside_sure_ones, read_moves, write_moves
+from vr_bridge.coach.moves import Move, Moves, MoveSpotter, beside_sure_ones, read_moves, write_moves
+from vr_bridge.formats import fitted
 from vr_bridge.formats.joints import write_joints
 from vr_bridge.formats.motion import read_motion
+from vr_bridge.learn import phrases
 from vr_bridge.learn.examples import read_examples
 from vr_bridge.learn.moves import train_moves
 from vr_bridge.learn.wandering import wander
@@ -115,6 +117,32 @@ def test_a_doubtful_move_is_kept_only_beside_a_sure_one():
     found = [Move("early", 0, 1, 0.1), Move("before", 5, 6, 0.1), Move("sure", 7, 8, 0.6), Move("late", 12, 13, 0.2)]
     assert [move.name for move in beside_sure_ones(found)] == ["before", "sure"]
     assert beside_sure_ones(found[:2]) == []
+
+
+def test_live_a_likely_move_is_named_only_soon_after_a_sure_one(moves, monkeypatch):
+    known, unknown, routine = read_moves(moves), np.zeros(22, bool), Choreography(np.random.default_rng(3)).wait(0.6)
+    for name, wait in (("coup de pied", 0.3), ("plié", 0.3), ("coup de pied", 5), ("coup de pied", 1.5)):
+        routine.add(*STYLES[name], "right").wait(wait)
+    take, judge = routine.take(), Moves.move
+
+    def doubting_kicks(self, cut, *rest):
+        kick = self.labels[cut.label] == "coup de pied"
+        return judge(self, cut._replace(confidence=min(cut.confidence, 0.28)) if kick else cut, *rest)
+
+    monkeypatch.setattr(Moves, "move", doubting_kicks)
+    frames, spotter = zip(take.motion.times, take.motion.positions, strict=True), MoveSpotter(known)
+    told = [spotter.step(Pose(time, at, unknown, unknown, unknown, unknown)) for time, at in frames]
+    assert [move.name for move in told if move] == ["plié", "coup de pied"]
+
+
+def test_moves_of_version_one_with_their_1024_patterns_still_find_a_routine(folder, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setitem(fitted.VERSIONS, "moves", 1)
+        patch.setattr(phrases, "_MEMBERS", 1)
+        patch.setattr(phrases, "_PATTERNS", 1024)
+        write_moves(tmp_path / "old", train_moves(read_examples(folder, read_motion, print))[0])
+    found = read_moves(tmp_path / "old").find(ticks_of(danced(ROUTINE, 97).motion))
+    assert [move.name for move in found] == [name for name in ROUTINE if name != "None"]
 
 
 def test_what_is_far_from_every_example_is_dropped_and_a_real_move_is_not_doubted(moves):

@@ -12,11 +12,11 @@ from vr_bridge.coach.namers import respond
 
 STRIDE = 3  # ticks in a step, which is as finely as movement is cut
 AHEAD = 2  # steps after a stretch that tell whether it has ended
-PATTERNS = 1024
 # What a move gains, in steps' worth of a sure label: for being whole, beside one for each step that it lasts. What it
-# costs: in any case, and for lasting e times too long. What a step in no move costs.
-_WHOLE, _CUT, _ODD, _IDLE = 3.0, 1.5, 0.6, 0.2
-_CTC_WEIGHT, _CTC_CUT, _CTC_ODD, _CTC_IDLE = 0.5, 4.0, 4.0, 2.0  # beside the second head's log probabilities
+# costs: in any case, for each step that it usually lasts, and for lasting e times too long. What a step in no move
+# costs. At one price for all, short moves would be passed over and long ones cut in two.
+_WHOLE, _CUT, _LONG, _ODD, _IDLE = 3.0, 0.5, 0.15, 0.6, 0.25
+_CTC_WEIGHT, _CTC_LONG, _CTC_ODD, _CTC_IDLE = 0.5, 0.5, 4.0, 3.0  # beside the second head's log probabilities
 _CTC_SAY = 1 / 8  # beside the search
 _BLOCK = 300 * STRIDE  # ticks
 
@@ -65,20 +65,20 @@ class Path:
 class Cutter:
     """Two ridge regressions on random patterns: whether a stretch is one whole move, and which move a step is in.
 
-    Their methods take `sums` [steps + 1, PATTERNS], the running total of `responses`. It may be a ring.
+    Their methods take `sums` [steps + 1, patterns], the running total of `responses`. It may be a ring.
     """
 
     lengths: Floats  # [labels]: how many steps each usually lasts
-    patterns: Floats  # [TRAITS, PATTERNS]
-    thresholds: Floats  # [PATTERNS]
-    centre: Floats  # [PATTERNS]
+    patterns: Floats  # [TRAITS, patterns]
+    thresholds: Floats  # [patterns]
+    centre: Floats  # [patterns]
     stretch_weights: Floats  # [features + 1, labels]
     step_weights: Floats  # [features + 1, labels + 1]; the last class is no move
 
     def responses(self, traits: Floats) -> Floats:
-        """[whole steps, PATTERNS]."""
+        """[whole steps, patterns]."""
         shown = respond(traits[: len(traits) // STRIDE * STRIDE], self.patterns, self.thresholds)
-        steps: Floats = shown.reshape(-1, STRIDE, PATTERNS).mean(1)
+        steps: Floats = shown.reshape(-1, STRIDE, len(self.thresholds)).mean(1)
         return steps
 
     def stretch_features(self, sums: Floats, known: int, starts: Ints, ends: Ints) -> Floats:
@@ -96,7 +96,7 @@ class Cutter:
         """For each window: its starts and ends, one in how many patterns it uses, and its weight. A 1 comes last."""
         parts = []
         for starts, ends, every, weight in windows:
-            first, used = np.minimum(np.maximum(starts, 0), known - 1), slice(PATTERNS // every)
+            first, used = np.minimum(np.maximum(starts, 0), known - 1), slice(len(self.thresholds) // every)
             last = np.minimum(np.maximum(ends, first + 1), known)
             means = (sums[last % len(sums), used] - sums[first % len(sums), used]).astype(np.float32)
             means /= (last - first)[:, None]
@@ -121,10 +121,11 @@ class Search:
 
     def __init__(self, cutter: Cutter, forgetful: bool = False, opinions: Iterator[Opinion] | None = None) -> None:
         self._cutter, self._opinions, self._sizes = cutter, opinions, stretch_sizes(cutter.lengths)
-        self._costs = _CUT + _ODD * oddness(self._sizes, cutter.lengths)
+        self._costs = _CUT + _LONG * cutter.lengths + _ODD * oddness(self._sizes, cutter.lengths)
         self.memory = int(self._sizes[-1]) + AHEAD + 8
         self.path, self._known = Path(self.memory if forgetful else None), 0
-        self._sums, self._claims = np.zeros((self.memory, PATTERNS)), np.zeros((self.memory, len(cutter.lengths) + 1))
+        self._sums = np.zeros((self.memory, len(cutter.thresholds)))
+        self._claims = np.zeros((self.memory, len(cutter.lengths) + 1))
 
     def step(self, response: Floats) -> None:
         self._known += 1
@@ -175,7 +176,7 @@ def _by_ctc(heard: Floats, lengths: Floats) -> Iterator[Opinion]:
     a move starts and ends, which the second head does.
     """
     sizes = stretch_sizes(lengths)
-    costs = _CTC_CUT + _CTC_ODD * oddness(sizes, lengths)
+    costs = _CTC_LONG * lengths + _CTC_ODD * oddness(sizes, lengths)
     # By how many steps ago a stretch began: CTC's three states for one label, and the second head's totals.
     before, during, after, claimed, mass = np.zeros((5, sizes[-1], len(lengths)))
     for done, (marks, parts) in enumerate(heard.astype(float)):

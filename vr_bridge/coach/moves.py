@@ -27,7 +27,7 @@ from vr_bridge.recognize.features import RATE, Ticker, observe
 
 NOTHING = "none"  # the label of examples that are no move, and are never reported as one
 CUTTING = ("both", "search", "ctc")
-_SURE, _DOUBTFUL = 0.3, 0.05  # confidences. Live, only sure moves are named, as a name cannot be taken back
+_SURE, _LIKELY, _DOUBTFUL = 0.3, 0.2, 0.05  # confidences. Live asks for more, as a name cannot be taken back
 _BESIDE = 3.0  # s
 _PATIENCE = 2  # steps for which the best path must have gone on past a move
 _WHOLE = 0.6  # the confidence at which a rest is taken for a move's end, and not for a pause in it
@@ -102,7 +102,7 @@ def beside_sure_ones(moves: list[Move]) -> list[Move]:
 
 
 class MoveSpotter:
-    """Names one dancer's moves as she makes them, each once, soon after it ends."""
+    """Names one dancer's moves as she makes them, each once, soon after it ends. Only a sure one starts a run."""
 
     def __init__(self, moves: Moves) -> None:
         self._moves, self._ticker = moves, Ticker()
@@ -126,6 +126,7 @@ class MoveSpotter:
         self._waiting: deque[Move] = deque()
         self._start, self._count = time, 0  # the first tick's time, and how many there have been
         self._told = Cut(0, 0, -1, 0)  # the last move that was named
+        self._run_ends = time  # until when a move may start that is only likely
 
     def _look(self, resting: bool) -> None:
         """A move is over once the best path has gone on past it, or once it looks whole and she has come to rest."""
@@ -137,9 +138,12 @@ class MoveSpotter:
             if over and new and cut.end > self._told.end:
                 first, forgotten = max(cut.start, self._told.end) * STRIDE, self._count - len(self._ticks)
                 ticks = np.array(self._ticks)[first - forgotten : cut.end * STRIDE - forgotten]
-                if move := self._moves.move(cut, ticks, self._start + first / RATE, _SURE):
+                start = self._start + first / RATE
+                if move := self._moves.move(cut, ticks, start, _LIKELY if start < self._run_ends else _SURE):
                     self._waiting.append(move)
                     self._told = cut
+                    if move.confidence >= _SURE:
+                        self._run_ends = move.end + _BESIDE
 
 
 def write_moves(path: Path, moves: Moves) -> None:

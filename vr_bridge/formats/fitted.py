@@ -9,7 +9,7 @@ import numpy as np
 from vr_bridge.errors import BridgeError
 from vr_bridge.formats.npz import Arrays, check_version, read_arrays, write_arrays
 
-VERSION = 1
+VERSIONS = {"grader": 1, "moves": 2}  # version 1 of moves is the same, but its cutter has exactly 1,024 patterns
 Model = TypeVar("Model")
 
 
@@ -24,14 +24,14 @@ def check_kind(path: Path, kind: str) -> None:
 
 
 def write_fitted(path: Path, kind: str, arrays: dict[str, Any]) -> None:
-    write_arrays(path, {"fitted": kind, "fitted_version": VERSION, **arrays})
+    write_arrays(path, {"fitted": kind, "fitted_version": VERSIONS[kind], **arrays})
 
 
 def read_fitted(path: Path, kind: str, names: Iterable[str], build: Callable[[Arrays], Model]) -> Model:
     """`build` makes the model and tries it once, so that arrays which do not fit together are found here."""
     check_kind(path, kind)
     arrays = read_arrays(path, ("fitted_version", *names))
-    check_version(path, arrays, "fitted_version", VERSION, f"{kind} file")
+    check_version(path, arrays, "fitted_version", VERSIONS[kind], f"{kind} file")
     try:
         if not all(np.isfinite(array).all() for array in arrays.values() if array.dtype.kind == "f"):
             raise ValueError("not finite")

@@ -108,7 +108,7 @@ def train_moves(
     report(0, 1)
     clips = Clips(examples, _MOST_FOLDS)
     one_fit = 0.3 if fit in (fit_kernels, fit_templates) else 15
-    work = np.cumsum([0, _MOST_FOLDS * one_fit, one_fit, 4, 2, 25 * bool(fit_ctc)])  # each stage's usual seconds
+    work = np.cumsum([0, _MOST_FOLDS * one_fit, one_fit, 6, 5, 22 * bool(fit_ctc)])  # each stage's usual seconds
     checking, naming, joining, cutting, hearing = (
         stage(report, *ends / work[-1]) for ends in np.c_[work[:-1], work[1:]]
     )
@@ -123,6 +123,8 @@ def train_moves(
     phrases = join_phrases(examples, clips.labels, phrase_count(len(clips.labels)), joining)
     others = other_dance()
     cutter = fit_cutter(phrases, others, len(clips.labels), cutting)
+    # The fewer the clips of a move, the lower someone else's version scores, and other dance with it.
+    cutter = replace(cutter, stretch_weights=cutter.stretch_weights * (1 + (len(clips.labels) / len(examples)) ** 2))
     mixed = phrases + others[: len(phrases) // 4]
     ctc = np.frombuffer(fit_ctc(mixed, len(clips.labels), hearing) if fit_ctc else b"", np.uint8)
     least = min(0.8 * float(np.percentile(scores.max(1), 5)), 0.6)

@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
 from vr_bridge.body.arrays import Floats, Ints
 from vr_bridge.body.motion import Motion
-from vr_bridge.body.report import Report
+from vr_bridge.body.report import Report, stage
 from vr_bridge.body.skeleton import FLIP, LIMBS, OTHER_SIDE
-from vr_bridge.coach.cutting import PATTERNS, STRIDE, Cutter, stretch_sizes
+from vr_bridge.coach.cutting import STRIDE, Cutter, stretch_sizes
 from vr_bridge.coach.namers import random_patterns
 from vr_bridge.coach.traits import moving, traits
 from vr_bridge.edit.compose import SEARCH, compose
@@ -22,7 +22,7 @@ from vr_bridge.recognize.features import RATE, resample, ticks_of
 
 _LONGEST = 30.0  # s of an example that are used
 _IDLE, _MIRRORED, _PAUSED = 0.05, 0.25, 0.25  # the share of clips that are generated idling, or mirrored; of joins
-_VARIANTS, _RIDGE = 2, 1.0
+_MEMBERS, _PATTERNS, _VARIANTS, _RIDGE = 4, 512, 2, 1.0
 _MOST_STEPS = 12000
 _OTHERS, _STRAY_STRETCHES = 150, 20  # phrases with no move, and the stretches of each that are learned from
 _BUILD, _WARP = 0.02, 0.15  # m that a joint sits elsewhere; the spread of the pace's logarithm
@@ -111,16 +111,36 @@ def _trimmed(examples: Sequence[Example]) -> Iterator[Example]:
 
 
 def fit_cutter(phrases: Sequence[Phrase], others: Sequence[Phrase], labels: int, report: Report) -> Cutter:
+    """The mean of several, each with its own patterns and variants. One alone depends too much on its luck."""
+    members = [
+        _fit_member(phrases, others, labels, np.random.default_rng(n), stage(report, n / _MEMBERS, (n + 1) / _MEMBERS))
+        for n in range(_MEMBERS)
+    ]
+
+    def dealt(parts: Sequence[Floats]) -> Floats:
+        """One of each in turn along the last axis, so that a window's share of the patterns holds some of all."""
+        return np.stack(parts, -1).reshape(*parts[0].shape[:-1], -1)
+
+    def mean(weights: Sequence[Floats]) -> Floats:
+        """Features have unit length together, so each member's are shorter than they were alone."""
+        return np.vstack([dealt([w[:-1].T for w in weights]).T / _MEMBERS**0.5, np.mean(weights, 0)[-1]])
+
+    lengths, patterns, thresholds, centres, stretches, steps = zip(*map(astuple, members), strict=True)
+    return Cutter(lengths[0], dealt(patterns), dealt(thresholds), dealt(centres), mean(stretches), mean(steps))
+
+
+def _fit_member(
+    phrases: Sequence[Phrase], others: Sequence[Phrase], labels: int, rng: np.random.Generator, report: Report
+) -> Cutter:
     """A stretch is scored by how well it overlaps a true move, so half of a move, or two, score nothing.
 
     The `others` hold no move. They have no say in the patterns, which must tell the moves from one another.
     """
-    rng = np.random.default_rng(0)
     varied = [phrase.varied(rng) for _ in range(_VARIANTS) for phrase in phrases]
     described = [traits(phrase.ticks) for phrase in varied]
     targets, spans = np.concatenate([p.targets for p in phrases]), np.concatenate([p.spans for p in phrases])
     lengths = np.array([max(np.median(np.ptp(spans[targets == label], axis=1)) / STRIDE, 2) for label in range(labels)])
-    cutter = Cutter(lengths, *random_patterns(np.concatenate(described), PATTERNS, rng), *[np.zeros(0)] * 3)
+    cutter = Cutter(lengths, *random_patterns(np.concatenate(described), _PATTERNS, rng), *[np.zeros(0)] * 3)
     cutter = replace(cutter, centre=np.mean([np.sqrt(cutter.responses(each[:60]).mean(0)) for each in described], 0))
 
     stretches, steps, sizes = _Regression(), _Regression(), stretch_sizes(lengths)
