@@ -33,6 +33,12 @@ def test_a_large_shape_that_only_passes_for_a_person_loses_to_a_small_real_one(f
     assert Roster().step(0, [shape, real])[0].keypoints is real.keypoints
 
 
+@pytest.mark.parametrize(("x", "presence", "dancers"), [(1.5, 1.0, 2), (1.5, 0.96, 1), (0.2, 1.0, 1)])
+def test_a_second_dancer_in_the_first_frame_must_be_beyond_doubt(figure, x, presence, dancers):
+    figures = [Figure.of(figure(0)), Figure.of(figure(0, x), Reading(presence, Mock(), Mock(), Mock()))]
+    assert len(Roster(4).step(0, figures)) == dancers
+
+
 def test_dancers_who_cross_keep_their_identities(figure):
     frames = list(follow(lambda t: [figure(t, t - 1.5), figure(t, 1.5 - t, -0.5)], 3, people=2).values())
     assert [s.identity for s in frames[-1]] == [1, 2]

@@ -107,9 +107,11 @@ class Roster:
         leaving = next((d for d in sorted(self.dancers, key=_claim) if self._yields(time, d, person)), None)
         # Two people who overlap can be read as a third.
         near = (dancer for dancer in self.dancers if dancer is not leaving and time - dancer.seen < 1)
-        clear = at_once or all(person.figure.gap(dancer.figure) > 0.3 for dancer in near)
+        clear = all(person.figure.gap(dancer.figure) > 0.3 for dancer in near)
+        if self.dancers and (reading := person.figure.reading):  # the first look tries many squares, and some mislead
+            at_once &= clear and reading.presence > 0.99
         full = len(self.dancers) == self.places
-        person.wanted = clear and (leaving is not None or not full)
+        person.wanted = (clear or at_once) and (leaving is not None or not full)
         if not person.wanted or (person.streak < _PROBATION and not at_once):
             return False
         if leaving and (full or (leaving.watched < _GLIMPSE and leaving.seen < time)):
