@@ -193,6 +193,7 @@ def live_class(bench: Bench) -> Cost:
     with bench.dancing(WATCHED) as (_, port), _tab(port, "/desk") as (page, tab):
         expect(page.get_by_role("article")).to_have_count(WATCHED * bench.times)
         page.get_by_role("combobox", name="Lesson").select_option(label="First steps")
+        page.get_by_role("switch", name="Loop").click()
         page.get_by_role("button", name="Start").click()
         expect(page.locator(".tally")).to_have_count(WATCHED * bench.times)
         return _running(tab)
