@@ -9,4 +9,7 @@ def dance():
     routine = Choreography().wait(0.3)
     for step in ("side step", "disco point", "twist"):
         routine.add("dance", step)
-    return routine.take(30).motion
+    motion = routine.take(30).motion
+    for array in (motion.times, motion.positions, motion.rotations):
+        array.flags.writeable = False  # it is shared, and no edit may change the take that it is given
+    return motion

@@ -27,6 +27,7 @@ _MOMENTUM = 0.5  # s for which a movement carries on into a long blend
 _STILL = 0.01  # m/s/s that nobody sees
 _LOOK_AHEAD = 0.15  # s; frames are alike if they also lead to the same place
 _CUT_COST = 0.04  # m of unlikeness that is worth a second of dance
+_UNREST_COST = 0.05  # m of unlikeness for each metre that she changes in a frame
 _GROUND = np.array([1.0, 0, 1])
 _WEIGHTS = np.bincount(LIMBS + ANKLES + TOES + [Joint.Hips, Joint.Head]) / 18  # the feet count most
 
@@ -157,9 +158,12 @@ def _common_frames(ending: Rig, second: Rig, tail: int, head: int, rate: float) 
         features: Floats = np.c_[placed @ facing, moves @ facing] * np.sqrt(_WEIGHTS)[:, None]
         return features.reshape(len(positions), -1)
 
-    ours, theirs = shapes(ending)[::-1][: tail + 1], shapes(_frames(second, slice(head + 2)))[: head + 1]
+    backward = shapes(ending)[::-1]
+    ours, theirs = backward[: tail + 1], shapes(_frames(second, slice(head + 2)))[: head + 1]
     seconds_cut = np.add.outer(np.arange(tail + 1), np.arange(head + 1)) / rate
     cost = np.sqrt(squared_distances(ours, theirs)) + seconds_cut * _CUT_COST
+    # Where the clips overlap, many pairs are equal. The calmest is the easiest to blend, and rounding must not choose.
+    cost += _UNREST_COST * length(np.gradient(backward, axis=0)[: tail + 1])
     return divmod(int(cost.argmin()), head + 1)
 
 
