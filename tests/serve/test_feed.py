@@ -50,7 +50,7 @@ def test_a_calibration_that_cannot_be_kept_does_not_stop_the_dance(bridge_home, 
     assert caplog.text.count("will not be remembered") == 1
 
 
-def test_with_no_camera_the_demo_is_suggested(monkeypatch):
+def test_with_no_camera_a_phone_is_suggested(monkeypatch):
     monkeypatch.setattr("vr_bridge.capture.webcam.list_cameras", list)
-    with pytest.raises(BridgeError, match="vr-bridge demo"):
+    with pytest.raises(BridgeError, match="--source phone"):
         LiveFeed.open(None, Settings())
