@@ -28,7 +28,9 @@ def test_a_crop_takes_exactly_its_pixels_and_repeats_the_edge():
     assert np.array_equal(crop[:, 7], PICTURE[3:7, 19])
 
 
-@pytest.mark.parametrize("picture", [PICTURE[..., 0], PICTURE / 255, PICTURE[:0], np.zeros((4, 4, 4), np.uint8)])
+@pytest.mark.parametrize(
+    "picture", [PICTURE[..., 0], PICTURE / 255, PICTURE[:0], np.zeros((4, 4, 4), np.uint8), "a.png"]
+)
 def test_other_arrays_are_refused(picture):
     with pytest.raises(BridgeError, match="uint8 array"):
         Frame.from_rgb(picture, 0)

@@ -3,11 +3,13 @@ import threading
 import time
 
 import cv2
+import numpy as np
 import pytest
 
 from vr_bridge.body.frame import Frame
 from vr_bridge.capture import webcam
 from vr_bridge.capture.live import Live, open_live
+from vr_bridge.capture.pictures import from_jpeg
 from vr_bridge.capture.webcam import Webcam, find_camera
 from vr_bridge.errors import BridgeError
 
@@ -134,3 +136,27 @@ def test_with_no_source_the_first_camera_opens_whatever_its_number(monkeypatch):
     monkeypatch.setattr(webcam, "list_cameras", lambda: [webcam.Webcam(2, "Desk"), webcam.Webcam(4, "OBS")])
     monkeypatch.setattr(webcam.Webcam, "open", lambda camera, mirrored: iter(()))
     assert open_live().name == "Desk"
+
+
+def test_a_linux_camera_that_is_fast_only_as_jpeg_runs_at_its_full_rate(cameras, monkeypatch):
+    rates = []
+
+    class Capture(cv2.VideoCapture):
+        def set(self, setting, value):
+            super().set(setting, value)
+            if setting == cv2.CAP_PROP_FPS:
+                rates.append(value if cv2.CAP_PROP_FOURCC in self.settings else 10)
+
+    monkeypatch.setattr(cv2, "VideoCapture", Capture)
+    find_camera("0").open()
+    assert rates[-1] == 30
+
+
+@pytest.mark.parametrize(("share", "kept"), [(0, False), (0.5, False), (0.99, True), (1, True)])
+def test_a_jpeg_that_is_cut_short_is_dropped_unless_nearly_whole(share, kept):
+    jpeg = cv2.imencode(".jpg", np.random.default_rng(0).integers(256, size=(480, 64, 3), dtype=np.uint8))[1].tobytes()
+    assert (from_jpeg(jpeg[: round(share * len(jpeg))], 0) is not None) == kept
+
+
+def test_a_black_jpeg_is_a_picture(card):
+    assert from_jpeg(cv2.imencode(".jpg", card * 0)[1].tobytes(), 0).size == (64, 48)

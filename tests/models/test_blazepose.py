@@ -42,6 +42,8 @@ def test_a_bundle_or_its_folder_works_offline(networks, cache, bundle):
     picture = np.random.default_rng(0).integers(256, size=(256, 256, 3), dtype=np.uint8)
     given = load_blazepose(bundle)
     assert np.array_equal(LiteNetwork(given.landmarks).run(picture)[0], LiteNetwork(networks.landmarks).run(picture)[0])
+    (bundle.parent / f"._{bundle.name}").write_text("what macOS leaves on a USB stick")
+    zipfile.ZipFile(bundle.parent / "hand_landmarker.task", "w").close()
     assert load_blazepose(bundle.parent) == given
 
 

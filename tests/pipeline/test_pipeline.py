@@ -112,3 +112,12 @@ def test_height_sets_her_size(studio):
     child, troupe = replace(child, positions=child.positions * 1.2 / 1.7), Troupe(Settings(height=1.2), None, ())
     *_, last = (troupe.step(time, [sighting(1, child, time, studio.camera)]) for time in child.times)
     assert last.dancers[0].pose.positions[Joint.Head, 1] == pytest.approx(child.positions[-1, Joint.Head, 1], abs=0.06)
+
+
+def test_a_bare_array_is_refused_with_the_way_to_make_a_frame():
+    picture = np.zeros((48, 64, 3), np.uint8)
+    with Pipeline() as pipeline:
+        with pytest.raises(BridgeError, match=r"not ndarray.*Frame\.from_bgr"):
+            pipeline.step(picture)
+        with pytest.raises(BridgeError, match=r"Frame\.from_bgr"):
+            next(pipeline.run([picture]))

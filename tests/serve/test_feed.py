@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -54,3 +56,11 @@ def test_with_no_camera_a_phone_is_suggested(monkeypatch):
     monkeypatch.setattr("vr_bridge.capture.webcam.list_cameras", list)
     with pytest.raises(BridgeError, match="--source phone"):
         LiveFeed.open(None, Settings())
+
+
+def test_a_file_that_asks_to_be_flipped_gives_her_own_sides():
+    class Flipped(Selfie):
+        def __iter__(self):
+            return (replace(frame, mirrored=True) for frame in super().__iter__())
+
+    assert higher_hand(LiveFeed(Flipped(), Settings())) == "right"

@@ -79,6 +79,8 @@ class Frame:
 def _checked(picture: Image | None) -> Image:
     if picture is None:
         raise BridgeError("A frame needs a picture, not None, which is what OpenCV gives when it could read none.")
+    if not isinstance(picture, np.ndarray):
+        raise BridgeError(f"A frame needs a uint8 array [height, width, 3], not {type(picture).__name__}.")
     if picture.dtype != np.uint8 or picture.ndim != 3 or picture.shape[2] != 3 or not picture.size:
         raise BridgeError(f"A frame needs a uint8 array [height, width, 3], not {picture.dtype} {list(picture.shape)}.")
     return picture

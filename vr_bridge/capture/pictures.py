@@ -42,13 +42,17 @@ def to_frame(picture: VideoFrame, time: float, turns: int, pixel_aspect: float, 
 
 
 def from_jpeg(jpeg: bytes, time: float, most_pixels: int = MOST_PIXELS, mirrored: bool = False) -> Frame | None:
-    """None if it is damaged or too large, which FFmpeg checks before it takes any memory."""
+    """None if it is no JPEG, is cut short, or is too large, which FFmpeg checks before it takes any memory."""
     decoder = CodecContext.create("mjpeg", "r")
     decoder.options, decoder.thread_count = {"max_pixels": str(most_pixels)}, 1
     try:
-        return to_frame(decoder.decode(Packet(jpeg))[0], time, 0, 1.0, mirrored)
+        frame = to_frame(decoder.decode(Packet(jpeg))[0], time, 0, 1.0, mirrored)
     except (FFmpegError, IndexError):
         return None
+    # Where the data ends, FFmpeg leaves Y, U and V at zero, which is bright green. Its strict mode would refuse a
+    # picture that lacks only its last blocks too, and with it a camera whose pictures all do.
+    cut_short = len(frame.planes) == 3 and not any(plane[len(plane) * 9 // 10].any() for plane in frame.planes)
+    return None if cut_short else frame
 
 
 def _view(plane: VideoPlane, sample: type[np.unsignedinteger[Any]]) -> Any:

@@ -50,8 +50,10 @@ class Webcam:
             raise BridgeError(f"Cannot open {self}. Close other programs that use it, and {_PERMISSION}.")
         for setting, value in _WISHES.items():
             capture.set(setting, value)
-        # Only Linux hands over the JPEG itself, which FFmpeg decodes in half of OpenCV's time and with no conversion.
         if _BACKEND == cv2.CAP_V4L2 and capture.get(cv2.CAP_PROP_FOURCC) == _JPEG:
+            # On Linux, OpenCV keeps the rate that the camera granted before the change to JPEG, often 10 fps.
+            capture.set(cv2.CAP_PROP_FPS, _WISHES[cv2.CAP_PROP_FPS])
+            # Only there can it hand over the JPEG itself, which FFmpeg decodes in half the time, with no conversion.
             capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
         return self._frames(capture, mirrored)
 

@@ -13,7 +13,7 @@ from vr_bridge.models.fetch import Progress, download, read_networks
 
 _log = logging.getLogger(__name__)
 
-_CUT = 5  # the version of the cached files; raise it whenever cut.py makes something else
+_CUT = 5  # the version of the cached files; raise it whenever cut.py, quantize.py or the ranges change
 
 
 @dataclass(frozen=True)

@@ -48,8 +48,9 @@ def read_networks(path: Path) -> tuple[bytes, bytes]:
             for first, second in _NAMES:
                 if (path / first).is_file() and (path / second).is_file():
                     return (path / first).read_bytes(), (path / second).read_bytes()
-            archives = [*sorted(path.glob("*.task")), *path.glob("mediapipe*.whl")]
-            found = _unpack(archives[0]) if archives else None
+            # Other tasks' bundles may lie beside it, and on a USB stick the hidden "._" files that macOS writes.
+            archives = [*sorted(path.glob("[!.]*.task")), *sorted(path.glob("mediapipe*.whl"))]
+            found = next(filter(None, map(_unpack, archives)), None)
         else:
             found = _unpack(path)
     except OSError as error:

@@ -7,8 +7,6 @@ from dataclasses import replace
 from itertools import islice
 from typing import Self
 
-import cv2
-
 from vr_bridge.body.frame import Frame
 from vr_bridge.coach.moves import Moves
 from vr_bridge.detect.tracker import Sighting, Tracker
@@ -21,7 +19,7 @@ from vr_bridge.pipeline.settings import Settings
 from vr_bridge.pipeline.troupe import Troupe
 
 _SLACK = 0.1  # s; a coarse clock, such as time.monotonic on Windows, can give two frames the same time
-_TURN, _WAITING_PIXELS = 15, 10_000_000  # the most that `run` reads ahead of a frame
+_FRAMES_AHEAD, _PIXELS_AHEAD = 15, 10_000_000  # the most that `run` reads before it gives a frame's result
 
 
 class Pipeline:
@@ -40,7 +38,6 @@ class Pipeline:
         taught: Sequence[Taught] = (),
         on_fault: Callable[[str], None] | None = None,
     ) -> None:
-        cv2.setNumThreads(1)
         settings = settings or Settings()
         self._troupe = Troupe(settings, calibration, taught, on_fault)
         self._tracker = Tracker(load_blazepose(settings.models), settings.people)
@@ -84,13 +81,16 @@ class Pipeline:
         return result
 
     def run(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, Result]]:
-        """What `step` gives for each frame of a recording, but sooner in all: the detector takes a few frames at a
-        turn, as it drives the later stages out of the processor's cache. The frames must not share their memory.
+        """Each frame of a recording with what `step` would give for it, for less CPU time, and a few frames behind.
+
+        The detector drives the later stages out of the processor's cache, so each takes several frames at a turn.
+        The frames must not share their memory.
         """
         frames = iter(frames)
         for first in frames:
-            turn = [first, *islice(frames, min(_TURN, _WAITING_PIXELS // math.prod(first.size)))]
-            seen = [(frame, self._detect(frame), self._time) for frame in turn]
+            seen = [(first, self._detect(first), self._time)]
+            ahead = [*islice(frames, min(_FRAMES_AHEAD, _PIXELS_AHEAD // math.prod(first.size)))]
+            seen += [(frame, self._detect(frame), self._time) for frame in ahead]
             yield from [(frame, self._troupe.step(time, sightings)) for frame, sightings, time in seen]
 
     def finish(self) -> Result:
@@ -98,6 +98,11 @@ class Pipeline:
         return self._troupe.finish()
 
     def _detect(self, frame: Frame) -> list[Sighting]:
+        if not isinstance(frame, Frame):
+            raise BridgeError(
+                f"A pipeline takes a Frame, not {type(frame).__name__}. "
+                "Make one with Frame.from_bgr(picture, seconds) for OpenCV's pictures, or with Frame.from_rgb."
+            )
         if not (math.isfinite(frame.time) and frame.time > self._time - _SLACK):
             raise BridgeError(f"Frame times must rise, but {frame.time:g} s came after {self._time:g} s.")
         if frame.time <= self._time:

@@ -109,7 +109,8 @@ class LiveFeed:
             self._pipeline.close()
 
     def _step(self, frame: Frame) -> Result:
-        frame = replace(frame, mirrored=self._memory.mirrored, time=max(frame.time, self._last.time))
+        mirrored = frame.mirrored != self._memory.mirrored  # a file may itself ask to be flipped
+        frame = replace(frame, mirrored=mirrored, time=max(frame.time, self._last.time))
         if self._size not in (None, frame.size):  # a phone has been turned, or another has taken its place
             self._memory = CameraMemory(self._memory.mirrored)
             self._restart()
