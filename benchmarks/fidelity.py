@@ -33,15 +33,19 @@ def compare_in_3d(title: str, videos: dict[Path, Motion], bench: Bench, exact: B
 
 
 def compare_in_2d(video: Path, exact: BlazePose) -> None:
-    """The median over frames, because the two may follow different people for a while."""
+    """The median and the 95th percentile over frames, and the frames in which only the published network has her."""
 
     def limbs(frames: list[Keypoints | None]) -> np.ndarray:
         return np.array([seen.points[LIMB_LANDMARKS] if seen else np.full((12, 2), np.nan) for seen in frames])
 
     full, found = limbs(track(video, exact)), [limbs(track(video))]
     found += [stock.landmarks(video, smooth)["keypoints"][:, LIMB_LANDMARKS, :2] for smooth in (True, False)]
-    gaps = [np.nanmedian(np.linalg.norm(each[: len(full)] - full[: len(each)], axis=-1).mean(1)) for each in found]
-    print(f"| {video.name} | " + " | ".join(f"{gap:.1f}" for gap in gaps) + " |", flush=True)
+    cells = []
+    for each in found:
+        gaps = np.linalg.norm(each[: len(full)] - full[: len(each)], axis=-1).mean(1)
+        missed = np.isnan(gaps).sum() - np.isnan(full[: len(gaps), 0, 0]).sum()
+        cells.append("{:.1f} / {:.1f} / {}".format(*np.nanpercentile(gaps, [50, 95]), missed))
+    print(f"| {video.name} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,8 @@ def compare(video: Path, rounds: int, terminal: Terminal) -> tuple[int, Cost, Co
     commands = [BRIDGE, "process", str(video), "--out", str(out)], stock.command(video, terminal.folder / "stock.npz")
     costs = np.median([[terminal.run(command) for command in commands] for _ in range(rounds)], axis=0)
     with np.load(out) as ours:
+        if np.isfinite(ours["positions"][:, 0, 0]).mean() < 0.9:
+            raise SystemExit(f"The dancer is lost in over a tenth of {video.name}, which would pass for speed.")
         return len(ours["times"]), Cost(*costs[0]), Cost(*costs[1])
 
 

@@ -35,10 +35,10 @@ def error(sighting, someone):
     return np.linalg.norm(sighting.keypoints.points - truth, axis=1)[LIMBS].mean()
 
 
-def track(bodies, seconds, people=1, light=1.0, edit=lambda picture, time: Frame.from_bgr(picture, time)):
+def track(bodies, seconds, people=1, light=1.0, fps=15, edit=lambda picture, time: Frame.from_bgr(picture, time)):
     studio = Studio(CAMERA, 1, light, noise=2)
     with closing(Tracker(people=people)) as tracker:
-        return [tracker.step(edit(studio.draw(bodies(t)), t)) for t in np.arange(0, seconds, 1 / 15).tolist()]
+        return [tracker.step(edit(studio.draw(bodies(t)), t)) for t in np.arange(0, seconds, 1 / fps).tolist()]
 
 
 @pytest.mark.parametrize("look", [RED, Look(headset=True)], ids=["face", "headset"])
@@ -50,7 +50,7 @@ def test_keypoints_land_on_the_dancer(look):
 
 def test_an_arm_that_is_flung_out_of_her_window_is_found_in_that_very_frame():
     flung = body(right_arm=0)
-    sighting = track(lambda t: [body() if t < 0.5 else flung], 0.55)[-1][0]
+    sighting = track(lambda t: [body() if t < 0.5 else flung], 0.52, fps=30)[-1][0]
     truth = CAMERA.project(place_landmarks(flung.world, flung.positions))
     assert np.linalg.norm(sighting.keypoints.points - truth, axis=1)[landmark_pair("Wrist")].max() < 12
 

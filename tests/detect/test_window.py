@@ -28,6 +28,11 @@ def test_a_window_always_lies_in_the_square_and_holds_her():
         assert window.spread(np.ones((window.bottom - window.top, window.right - window.left, 1), np.int8)).all()
 
 
+def test_a_slow_camera_gets_no_window():
+    assert WHOLE.following(STANDING, 1 / 24) != WHOLE
+    assert WHOLE.following(STANDING, 1 / 15) == WHOLE
+
+
 def test_only_limbs_that_move_outward_are_expected_further_out():
     assert Extent(10, 8, 20, 26).onward(Extent(12, 6, 19, 28), 0.5) == (9, 8, 20.5, 26)
 

@@ -10,6 +10,7 @@ from vr_bridge.body.arrays import Floats
 CELLS = 32  # along a side of the square, which is about 2.5 m
 _MARGIN = 2.2  # cells round her landmarks, for her flesh and some background
 _SPEED = 15.0  # cells a second that a limb may go beyond where it was heading
+_LONGEST = 0.048  # s; in longer, a kick can leave the window so far behind that the network sees a leg elsewhere
 _NEAREST = 1.5  # cells from a side, within which a landmark may really be beyond it
 _SLACK = 5  # cells by which a window may be too large; a new size costs time, and shakes the landmarks
 
@@ -58,6 +59,8 @@ class Window(NamedTuple):
 
     def following(self, extent: Extent, dt: float) -> "Window":
         """The window for landmarks that are expected to reach this far, `dt` seconds after they were seen."""
+        if dt > _LONGEST:
+            return WHOLE
         margin = _MARGIN + _SPEED * dt
         left, right = _cover(self.left, self.right, *_span(extent.left, extent.right, margin))
         top, bottom = _cover(self.top, self.bottom, *_span(extent.top, extent.bottom, margin))
