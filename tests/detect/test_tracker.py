@@ -10,8 +10,9 @@ from vr_bridge.body import skeleton
 from vr_bridge.body.camera import Camera, Lens
 from vr_bridge.body.frame import Frame
 from vr_bridge.body.landmarks import landmark_pair, place_landmarks
-from vr_bridge.detect.networks import PersonDetector
+from vr_bridge.detect.networks import LandmarkReader, PersonDetector
 from vr_bridge.detect.tracker import Tracker
+from vr_bridge.detect.window import WHOLE
 from vr_bridge.mannequin.figure import Body
 from vr_bridge.mannequin.look import Look
 from vr_bridge.mannequin.studio import Studio
@@ -48,11 +49,16 @@ def test_keypoints_land_on_the_dancer(look):
     assert (sighting.health.cropped, sighting.health.dim, sighting.keypoints.depth.shape) == ((), False, (33,))
 
 
-def test_an_arm_that_is_flung_out_of_her_window_is_found_in_that_very_frame():
+def test_an_arm_that_is_flung_out_of_her_window_is_found_in_that_very_frame(monkeypatch):
+    windowed, read = [], LandmarkReader._read
+    monkeypatch.setattr(
+        LandmarkReader, "_read", lambda *given: windowed.append(given[2].window != WHOLE) or read(*given)
+    )
     flung = body(right_arm=0)
     sighting = track(lambda t: [body() if t < 0.5 else flung], 0.52, fps=30)[-1][0]
     truth = CAMERA.project(place_landmarks(flung.world, flung.positions))
     assert np.linalg.norm(sighting.keypoints.points - truth, axis=1)[landmark_pair("Wrist")].max() < 12
+    assert windowed[-3:] == [True, True, False]
 
 
 def test_a_mirrored_camera_gives_her_own_sides():
