@@ -17,3 +17,9 @@ def test_a_mistake_names_the_file_and_the_key(tmp_path):
     path.write_text('how = "Bow."\n[[style]]\nname = "low"\ncore = [{ seconds = 1, trunc = [40, 0, 0] }]\n')
     with pytest.raises(BridgeError, match=r"bow\.toml.*trunc"):
         read_movement(path)
+
+
+def test_a_file_that_is_nested_without_end_is_refused(tmp_path):
+    (path := tmp_path / "deep.toml").write_text("styles = " + "[" * 5000)
+    with pytest.raises(BridgeError, match="does not describe a movement"):
+        read_movement(path)

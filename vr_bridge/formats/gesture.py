@@ -70,7 +70,7 @@ def everyday() -> dict[str, Movement]:
 def read_movement(file: Traversable) -> Movement:
     try:
         return msgspec.convert(tomllib.loads(file.read_text("utf-8-sig")), Movement)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise BridgeError(f"{file} does not describe a movement: {error}.") from error
 
 
