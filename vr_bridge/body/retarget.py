@@ -17,7 +17,7 @@ _TRUNK = slice(Joint.Hips, Joint.Head + 1)
 
 
 def world_of(quaternions: Floats) -> Floats:
-    """A take's rotations [T, 22, 4] as world rotations [T, 22, 3, 3]."""
+    """Local quaternions [..., 22, 4] as world rotations [..., 22, 3, 3]."""
     return skeleton.to_world(rot.from_quaternions(quaternions))
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
 from vr_bridge.body.arrays import Bools
 from vr_bridge.body.camera import Lens
 from vr_bridge.body.landmarks import landmark_pair
+from vr_bridge.body.retarget import quaternions_of, world_of
 from vr_bridge.body.skeleton import STANDARD_HEIGHT, Joint
 from vr_bridge.body.stream import Keypoints, Pose
 from vr_bridge.lift.answer import LONGEST_STEP, proportioned
@@ -71,10 +71,10 @@ class Lifter:
         level = calibrator.level @ view.rotation
         world, root = self._footing.step(world, limbs, offsets, said, level, calibrator.camera_height, dt)
 
-        wanted = rot.to_quaternions(skeleton.to_local(world))
+        wanted = quaternions_of(world)
         self._rotations = humanly(wanted, self._rotations, dt)
         if (abs(self._rotations) != abs(wanted)).any():
-            world = skeleton.to_world(rot.from_quaternions(self._rotations))
+            world = world_of(self._rotations)
         positions = above_floor(skeleton.place(world, root, offsets)) * self._size + (0, 0, CAMERA_DISTANCE)
 
         seen = view.observation.visibility[_WITNESSES, 0].max(1)

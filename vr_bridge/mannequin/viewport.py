@@ -8,7 +8,8 @@ import numpy as np
 from vr_bridge.body import rotations as rot
 from vr_bridge.body.arrays import Floats, Image, fade
 from vr_bridge.body.camera import Camera, Lens
-from vr_bridge.body.skeleton import ANKLES, PARENTS, TOES, to_world
+from vr_bridge.body.retarget import world_of
+from vr_bridge.body.skeleton import ANKLES, PARENTS, TOES
 from vr_bridge.body.stream import Pose
 from vr_bridge.mannequin.figure import Body, draw_bodies
 from vr_bridge.mannequin.look import Look
@@ -55,7 +56,7 @@ class Viewport:
             cv2.polylines(picture, fixed(np.stack([below, below[PARENTS]], 1)[1:]), False, _SHADOW, 7, cv2.LINE_AA, 4)
             for foot in (below[ANKLES] + below[TOES])[pose.contacts] / 2:
                 cv2.fillPoly(picture, fixed(foot + 0.17 * _CIRCLE[None]), _PLANTED, cv2.LINE_AA, 4)
-        bodies = [Body(to_world(rot.from_quaternions(pose.rotations)), pose.positions, look) for pose, look in dancers]
+        bodies = [Body(world_of(pose.rotations), pose.positions, look) for pose, look in dancers]
         draw_bodies(picture, bodies, camera)
         return picture
 

@@ -23,14 +23,14 @@ class LiteNetwork:
         with _without_greeting():
             self._interpreter = interpreter = Interpreter(model_content=model, num_threads=1)
             interpreter.allocate_tensors()
-        self._black, self._given = black, interpreter.get_input_details()[0]
-        self._input = interpreter.tensor(self._given["index"])
+        self._black, self._index = black, interpreter.get_input_details()[0]["index"]
+        self._input = interpreter.tensor(self._index)
         self._outputs = [interpreter.tensor(output["index"]) for output in interpreter.get_output_details()]
 
     def run(self, picture: Image) -> list[Floats]:
         """The outputs are the interpreter's own memory: let go of them before the next run."""
         if self._input().shape[1:] != picture.shape:
-            self._interpreter.resize_tensor_input(self._given["index"], (1, *picture.shape))
+            self._interpreter.resize_tensor_input(self._index, (1, *picture.shape))
             self._interpreter.allocate_tensors()
         self._show(picture, self._input()[0])
         return self._invoke()

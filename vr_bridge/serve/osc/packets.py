@@ -11,6 +11,7 @@ from vr_bridge.body import rotations as rot
 from vr_bridge.body import skeleton
 from vr_bridge.body.arrays import Floats
 from vr_bridge.body.euler import euler_angles
+from vr_bridge.body.retarget import world_of
 from vr_bridge.body.skeleton import ANKLES, ELBOWS, FLIP, HIPS, KNEES, NAMES, PARENTS, SHOULDERS, Joint
 
 # VRChat's trackers from 1: where each is worn, and the bone that turns it. A knee's is on the thigh, an elbow's on the
@@ -25,7 +26,7 @@ _QUATERNION_FLIP = np.array([1.0, -1, -1, 1])
 def vmc_pose(pose: protocol.Pose, elapsed: float) -> list[bytes]:
     """Each bone's place and rotation in its parent. Receivers apply both, so the places are her real bones."""
     positions, rotations = np.array(pose.positions), np.array(pose.rotations)
-    parents = skeleton.to_world(rot.from_quaternions(rotations))[PARENTS]
+    parents = world_of(rotations)[PARENTS]
     offsets = rot.rotate(rot.inverse(parents), positions - positions[PARENTS])
     offsets[Joint.Hips] = pose.root
     bones = np.concatenate([offsets * FLIP, rotations * _QUATERNION_FLIP], 1)

@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from vr_bridge.body import rotations as rot
-from vr_bridge.body import skeleton
 from vr_bridge.body.camera import Camera, Lens
 from vr_bridge.body.landmarks import place_landmarks
 from vr_bridge.body.motion import Motion
-from vr_bridge.body.retarget import size, standardize
+from vr_bridge.body.retarget import size, standardize, world_of
 from vr_bridge.body.skeleton import ANKLES, HIPS, LIMBS, REST, SHOULDERS, Joint, centre
 from vr_bridge.body.stream import Keypoints
 from vr_bridge.lift.lifter import Lifter
@@ -72,7 +71,7 @@ def dressed(recorded: Motion) -> Motion:
 def plain_keypoints(motion: Motion, camera: Camera, rng: np.random.Generator) -> list[Keypoints]:
     """Landmarks that sit 17 mm off, jitter by 12 mm, and are 10 cm out 3 times in 100, whatever the pose."""
     assert motion.rotations is not None
-    landmarks = place_landmarks(skeleton.to_world(rot.from_quaternions(motion.rotations)), motion.positions)
+    landmarks = place_landmarks(world_of(motion.rotations), motion.positions)
     outliers = (rng.random((*landmarks.shape[:2], 1)) < 0.03) * 0.1
     landmarks += rng.normal(0, 0.017, landmarks.shape[1:]) + rng.normal(size=landmarks.shape) * (0.012 + outliers)
     lens, pixels = camera.lens, camera.project(landmarks)

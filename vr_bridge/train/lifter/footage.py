@@ -7,13 +7,12 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from vr_bridge.body import rotations as rot
-from vr_bridge.body import skeleton
 from vr_bridge.body.arrays import Floats
 from vr_bridge.body.camera import Camera, Lens
 from vr_bridge.body.frame import Frame
 from vr_bridge.body.landmarks import Landmark
 from vr_bridge.body.motion import Motion
+from vr_bridge.body.retarget import quaternions_of
 from vr_bridge.detect.tracker import Tracker
 from vr_bridge.formats.npz import read_arrays, write_arrays
 from vr_bridge.lift.view import Observation
@@ -42,7 +41,7 @@ def _detect(episodes: Episodes, row: int, random: Generator) -> Floats:
     camera = Camera(lens, episodes.camera_position[row].astype(float), episodes.camera_rotation[row].astype(float))
     seed = int(random.integers(1000, 1 << 30))  # benchmarks use the rooms and looks below 1000
     dim = (random.uniform(0.3, 0.8), random.uniform(2, 8), 1 / 30) if random.random() < 0.25 else ()
-    motion = Motion(times, episodes.positions[row], rot.to_quaternions(skeleton.to_local(episodes.world[row])))
+    motion = Motion(times, episodes.positions[row], quaternions_of(episodes.world[row]))
     pictures = Studio(camera, seed, *dim).film([motion], [Look.random(seed, headset=random.random() < 0.3)])
     tracker, seen = Tracker(), np.zeros((len(times), len(Landmark), 3))
     for frame, (time, picture) in zip(seen, pictures, strict=True):

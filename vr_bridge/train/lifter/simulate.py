@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
-from vr_bridge.body import rotations as rot
-from vr_bridge.body import skeleton
 from vr_bridge.body.camera import Camera
 from vr_bridge.body.motion import Motion
+from vr_bridge.body.retarget import world_of
 from vr_bridge.body.stream import Keypoints
 from vr_bridge.lift.answer import PROPORTIONS
 from vr_bridge.train.lifter.detector import observe
@@ -19,7 +18,7 @@ def noisy_keypoints(take: Motion, camera: Camera, random: Generator) -> list[Key
     lens = camera.lens
     episode = (
         take.times - take.times[0] + 1 / 30,
-        skeleton.to_world(rot.from_quaternions(take.rotations)),
+        world_of(take.rotations),
         take.positions,
         np.zeros((len(take), 2)),
         np.zeros(len(PROPORTIONS)),
